@@ -1,0 +1,20 @@
+/* naming.h - the name that like jobs share. */
+#ifndef MEMREPORT_NAMING_H
+#define MEMREPORT_NAMING_H
+
+#include "config/config.h"
+#include "model/job.h"
+
+typedef struct workload_namer workload_namer;
+
+workload_namer *workload_namer_new(const site_config *config);
+
+/* Sets job->workload, which is borrowed until the next call. */
+void workload_namer_apply(workload_namer *namer, job_record *job);
+
+/* Accepts NULL. */
+void workload_namer_free(workload_namer *namer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(workload_namer, workload_namer_free)
+
+#endif

@@ -1,0 +1,10 @@
+#include "cli/commands.h"
+#include "util/error.h"
+
+static gboolean run(cli_context *context, GError **error)
+{
+    (void)context;
+    return error_set(error, "not written yet");
+}
+
+const cli_command capacity_command = {.name = "capacity", .summary = "", .details = "", .run = run};

@@ -1,0 +1,76 @@
+#include "cli/empty.h"
+
+#include <pwd.h>
+
+#include "cli/read.h"
+#include "source/source.h"
+#include "util/timestamp.h"
+
+static void describe_query(GString *text, const job_query *query)
+{
+    g_string_append(text, "No jobs");
+    if (query->user)
+        g_string_append_printf(text, " of %s", query->user);
+    if (query->account)
+        g_string_append_printf(text, " in account %s", query->account);
+    if (query->partition)
+        g_string_append_printf(text, " in partition %s", query->partition);
+    if (query->cluster)
+        g_string_append_printf(text, " on cluster %s", query->cluster);
+
+    gboolean from = query->since != QUERY_NO_START;
+    gboolean to = query->until != QUERY_NO_END;
+    g_string_append(text, from || to ? " ended" : " were found");
+    if (from)
+        g_string_append_printf(text, " %s %s", to ? "between" : "since",
+                               timestamp_label_minute(query->since).text);
+    if (to)
+        g_string_append_printf(text, " %s %s", from ? "and" : "before",
+                               timestamp_label_minute(query->until).text);
+    g_string_append_c(text, '.');
+}
+
+/* Returns whether the source is known to lack the user. */
+static gboolean describe_source(GString *text, const cli_context *context, const job_source *source)
+{
+    g_autoptr(read_log) log = read_log_new();
+    read_request request = {context->config, &context->query, log, NULL, NULL};
+    source_extent extent;
+    if (!source->extent || !source->extent(source, &request, &extent, NULL))
+        return FALSE;
+    if (extent.first_end == UNKNOWN)
+        g_string_append_printf(text, " There is no finished job with an end time in %s.",
+                               source->name);
+    else
+        g_string_append_printf(text, " The jobs in %s cover %s.", source->name,
+                               timestamp_label_range(extent.first_end, extent.last_end).text);
+    return !extent.knows_user;
+}
+
+char *cli_explain_empty(const cli_context *context)
+{
+    const job_query *query = &context->query;
+    GString *text = g_string_new(NULL);
+    describe_query(text, query);
+
+    g_autoptr(GPtrArray) sources = cli_sources(context, query, NULL);
+    gboolean never_seen = sources != NULL;
+    for (guint i = 0; sources && i < sources->len; i++)
+        never_seen &= describe_source(text, context, sources->pdata[i]);
+
+    if (query->user && never_seen)
+        g_string_append_printf(text,
+                               " The user %s is unknown there: check the spelling, or try "
+                               "--all-users.",
+                               query->user);
+    else if (query->user && !context->inputs && !getpwnam(query->user))
+        g_string_append_printf(text, " This machine has no user %s: check the spelling.",
+                               query->user);
+    else if (query->account || query->partition || query->cluster)
+        g_string_append(text, " Check the names given, or widen the window with --days.");
+    else if (query->since != QUERY_NO_START || query->until != QUERY_NO_END)
+        g_string_append(text, " Widen the window with --days or --since.");
+    else
+        g_string_append(text, " Only jobs that started and have ended are counted.");
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,9 @@
+/* job_csv.h - jobs from memreport's own job CSV. */
+#ifndef MEMREPORT_JOB_CSV_H
+#define MEMREPORT_JOB_CSV_H
+
+#include "source/reader.h"
+
+extern const file_format job_csv_format;
+
+#endif

@@ -1,0 +1,193 @@
+#include "source/source.h"
+
+#include <sys/stat.h>
+
+#include "source/files.h"
+#include "source/pbs/pbs.h"
+#include "source/sge/sge.h"
+#include "source/slurm/slurm.h"
+#include "util/error.h"
+#include "util/label.h"
+
+static void source_free(gpointer data)
+{
+    job_source *source = data;
+    g_free(source->name);
+    g_strfreev(source->paths);
+    g_free(source);
+}
+
+static void add_source(GPtrArray *sources, job_source source)
+{
+    job_source *copy = g_new(job_source, 1);
+    *copy = source;
+    g_ptr_array_add(sources, copy);
+}
+
+static gboolean read_files(const job_source *source, const read_request *request, GError **error)
+{
+    return files_read(source->paths, request, error);
+}
+
+typedef struct {
+    const char *user;
+    source_extent *extent;
+} extent_scan;
+
+static gboolean widen_extent(job_record *job, void *data, GError **error)
+{
+    (void)error;
+    extent_scan *scan = data;
+    source_extent *extent = scan->extent;
+    if (job->end != UNKNOWN && (extent->first_end == UNKNOWN || job->end < extent->first_end))
+        extent->first_end = job->end;
+    extent->last_end = MAX(extent->last_end, job->end);
+    extent->knows_user |= g_strcmp0(scan->user, job->user) == 0;
+    return TRUE;
+}
+
+static gboolean extent_of_files(const job_source *source, const read_request *request,
+                                source_extent *extent, GError **error)
+{
+    *extent = (source_extent){UNKNOWN, UNKNOWN, FALSE};
+    extent_scan scan = {request->query->user, extent};
+    read_request all = {request->config, &query_everything, request->log, widen_extent, &scan};
+    return read_files(source, &all, error);
+}
+
+/* Takes paths. */
+static void add_files(GPtrArray *sources, char **paths)
+{
+    job_source source = {.paths = paths, .read = read_files};
+    for (char **path = paths; *path; path++) {
+        struct stat status;
+        source.single_use |=
+            strcmp(*path, "-") == 0 || (stat(*path, &status) == 0 && !S_ISREG(status.st_mode));
+    }
+    source.extent = source.single_use ? NULL : extent_of_files;
+    const char *first = strcmp(paths[0], "-") == 0 ? "standard input" : paths[0];
+    source.name = paths[1]
+                      ? g_strdup_printf("%s and %s", first,
+                                        label_plural(g_strv_length(paths) - 1, "more file").text)
+                      : g_strdup(first);
+    add_source(sources, source);
+}
+
+GPtrArray *sources_from_inputs(char **paths)
+{
+    GPtrArray *sources = g_ptr_array_new_with_free_func(source_free);
+    add_files(sources, g_strdupv(paths));
+    return sources;
+}
+
+static gboolean add_patterns(GPtrArray *sources, char **patterns, GError **error)
+{
+    if (!patterns)
+        return TRUE;
+    char **paths = files_expand(patterns, error);
+    if (paths)
+        add_files(sources, paths);
+    return paths != NULL;
+}
+
+static gboolean read_database(const job_source *source, const read_request *request, GError **error)
+{
+    (void)source;
+    return slurm_db_read(request, error);
+}
+
+static gboolean extent_of_database(const job_source *source, const read_request *request,
+                                   source_extent *extent, GError **error)
+{
+    (void)source;
+    return slurm_db_extent(request, extent, error);
+}
+
+static gboolean read_sacct(const job_source *source, const read_request *request, GError **error)
+{
+    (void)source;
+    return slurm_commands_read(request, error);
+}
+
+static gboolean read_sge_qstat(const job_source *source, const read_request *request,
+                               GError **error)
+{
+    (void)source;
+    return sge_running_read(request, error);
+}
+
+static gboolean read_pbs_qstat(const job_source *source, const read_request *request,
+                               GError **error)
+{
+    (void)source;
+    return pbs_commands_read(request, error);
+}
+
+static gboolean is_installed(const char *program)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+    return path != NULL;
+}
+
+static void add_slurm(GPtrArray *sources, const site_config *config, const job_query *query)
+{
+    /* Only sstat knows what a running job uses. */
+    gboolean needs_commands = query->running && (!query->finished || is_installed("sacct"));
+    if (config->only_database || (slurm_db_is_permitted(&config->slurm) && !needs_commands))
+        add_source(sources, (job_source){g_strdup("the slurmdbd database"), .read = read_database,
+                                         .extent = extent_of_database});
+    else
+        add_source(sources, (job_source){g_strdup("sacct"), .read = read_sacct});
+}
+
+/* Grid Engine and PBS keep finished jobs in files, and tell of running ones through qstat. */
+static gboolean add_files_and_qstat(GPtrArray *sources, char **patterns, const job_query *query,
+                                    job_source qstat, GError **error)
+{
+    if (!patterns)
+        return TRUE;
+    if (query->running && (!query->finished || is_installed("qstat"))) {
+        qstat.name = g_strdup("qstat");
+        add_source(sources, qstat);
+    }
+    return !query->finished || add_patterns(sources, patterns, error);
+}
+
+GPtrArray *sources_of_site(const site_config *config, const job_query *query, GError **error)
+{
+    gboolean slurm = slurm_is_configured(&config->slurm);
+    g_auto(GStrv) sge = g_strdupv(config->sge.accounting);
+    g_auto(GStrv) pbs = g_strdupv(config->pbs.accounting);
+    if (!slurm && !sge && !pbs && !config->files) {
+        /* $SGE_ROOT is set on purpose, while sacct may merely be installed. */
+        sge = sge_find_accounting();
+        slurm = !sge && is_installed("sacct");
+        pbs = slurm || sge ? NULL : pbs_find_accounting();
+    }
+
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(source_free);
+    if (slurm)
+        add_slurm(sources, config, query);
+    if (!add_files_and_qstat(sources, sge, query, (job_source){.read = read_sge_qstat}, error) ||
+        !add_files_and_qstat(sources, pbs, query, (job_source){.read = read_pbs_qstat}, error) ||
+        !add_patterns(sources, config->files, error))
+        return NULL;
+    if (sources->len == 0) {
+        error_set(error,
+                  "found no scheduler: no sacct on the path, no $SGE_ROOT and no PBS. "
+                  "Name a source in %s, or a file with --input",
+                  config->path ? config->path : CONFIG_DEFAULT_PATH);
+        return NULL;
+    }
+    return g_steal_pointer(&sources);
+}
+
+gboolean sources_read(const GPtrArray *sources, const read_request *request, GError **error)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const job_source *source = sources->pdata[i];
+        if (!source->read(source, request, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,31 @@
+/* source.h - choose the sources to read, and read them. */
+#ifndef MEMREPORT_SOURCE_H
+#define MEMREPORT_SOURCE_H
+
+#include "source/reader.h"
+
+typedef struct job_source job_source;
+
+struct job_source {
+    char *name;   /* for messages */
+    char **paths; /* its files, or NULL */
+    gboolean (*read)(const job_source *source, const read_request *request, GError **error);
+    /* NULL where finding out would be too slow, or would consume the input. */
+    gboolean (*extent)(const job_source *source, const read_request *request, source_extent *extent,
+                       GError **error);
+    gboolean single_use; /* a pipe */
+};
+
+/* Each returns a list of job_source that owns them. */
+
+/* The files named on the command line. */
+GPtrArray *sources_from_inputs(char **paths);
+
+/* The configured sources, or with none the site's scheduler, found as its own tools find it.
+ * They cover finished jobs, running ones or both, as query wants. Fails if there is none. */
+GPtrArray *sources_of_site(const site_config *config, const job_query *query, GError **error);
+
+/* Reads them all, and stops at the first failure. */
+gboolean sources_read(const GPtrArray *sources, const read_request *request, GError **error);
+
+#endif
