@@ -8,6 +8,7 @@
 
 #define GAP 2
 #define NARROWEST 12
+#define GAUGE_CELLS 12
 
 static const char *const tone_codes[] = {"", "\033[1m", "\033[32m", "\033[33m", "\033[1;31m"};
 
@@ -48,6 +49,15 @@ char *terminal_bar(const terminal *screen, double fraction, int width)
     for (int i = 0; i < width; i++)
         g_string_append(bar, i < filled ? full : empty);
     return g_string_free(bar, FALSE);
+}
+
+void terminal_gauge(const terminal *screen, const char *title, double fraction, const char *detail)
+{
+    g_autofree char *bar = terminal_bar(screen, fraction, GAUGE_CELLS);
+    g_autofree char *lead = isnan(fraction) ? g_strdup_printf("%-13s", title)
+                                            : g_strdup_printf("%-13s%s %4s   ", title, bar,
+                                                              label_percent(fraction).text);
+    terminal_say(screen, TONE_PLAIN, lead, "%s", detail);
 }
 
 typedef struct {

@@ -31,6 +31,9 @@ void terminal_say(const terminal *screen, text_tone tone, const char *lead, cons
 /* A bar of width cells with fraction of them filled, to g_free. */
 char *terminal_bar(const terminal *screen, double fraction, int width);
 
+/* Prints "Memory used  ###.........  23%   detail"; only the title and detail for NAN. */
+void terminal_gauge(const terminal *screen, const char *title, double fraction, const char *detail);
+
 typedef struct text_table text_table;
 
 /* headings ends with NULL. A leading ">" aligns that column right; a leading "~" lets it be
