@@ -8,6 +8,7 @@ typedef struct {
     char *from;
     char *domain;
     char *sendmail;
+    char *templates;
 } mail_config;
 
 extern const config_key mail_config_keys[];
