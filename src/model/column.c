@@ -1,6 +1,57 @@
 #include "model/column.h"
 
+#include <math.h>
+
+#include "util/timestamp.h"
+
+#define MILLION 1000000
+#define ISO_TIME_BYTES (sizeof "2025-02-10T08:00:00Z" - 1)
+
 const char *const boolean_words[] = {"false", "true", NULL};
+
+/* An export spells a score of figures in each row, and printf would take most of its time. */
+static char *put_digits(char *out, guint64 number)
+{
+    char digits[40];
+    char *end = digits + 20;
+    char *first = end;
+    for (; number >= 100; number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--first = (char)('0' + pair % 10);
+        *--first = (char)('0' + pair / 10);
+    }
+    *--first = (char)('0' + number % 10);
+    if (number >= 10)
+        *--first = (char)('0' + number / 10);
+    memcpy(out, first, 20);
+    return out + (end - first);
+}
+
+static char *put_real(char *out, double real)
+{
+    if (!isfinite(real))
+        return out;
+    if (fabs(real) >= 1e12)
+        return g_stpcpy(out, g_ascii_formatd((char[32]){0}, 32, "%.17g", real));
+    guint64 millionths = (guint64)llround(fabs(real) * MILLION);
+    if (real < 0 && millionths > 0)
+        *out++ = '-';
+    char *point = put_digits(out, millionths / MILLION);
+    char *end = put_digits(point, MILLION + millionths % MILLION);
+    *point = '.';
+    return end;
+}
+
+char *column_put_figure(char *out, const column *definition, column_value value)
+{
+    if (definition->type == COLUMN_REAL)
+        return put_real(out, value.real);
+    if (value.integer < 0)
+        return out;
+    if (definition->type == COLUMN_TIME)
+        return mempcpy(out, timestamp_label_iso(value.integer).text, ISO_TIME_BYTES);
+    return put_digits(out, (guint64)value.integer);
+}
 
 GArray *column_list_new(void)
 {

@@ -50,6 +50,17 @@ static inline column_value column_get(const column *definition, const void *reco
     }
 }
 
+static inline gboolean column_is_text(const column *definition)
+{
+    return definition->type == COLUMN_TEXT || definition->type == COLUMN_WORD;
+}
+
+#define COLUMN_FIGURE_BYTES 48
+
+/* Spells a number or time at out, in fewer than COLUMN_FIGURE_BYTES and with no NUL, and returns
+ * the end. Real numbers get six decimals. An unknown figure is spelt as nothing. */
+char *column_put_figure(char *out, const column *definition, column_value value);
+
 /* An empty table to build up; its data is always a table with its end mark. */
 GArray *column_list_new(void);
 

@@ -15,6 +15,9 @@ json_object *json_from_real(double value);
 json_object *json_from_texts(const GPtrArray *texts);
 json_object *json_from_record(const column *columns, const void *record);
 
+/* Appends what json_from_record gives, on one line, without building it first. */
+void json_append_record(GString *out, const column *columns, const void *record);
+
 /* Prints document, indented and with a final newline, and releases it. */
 void json_print(FILE *out, json_object *document);
 

@@ -1,54 +1,54 @@
 #include "render/table.h"
 
-#include <csv.h>
-#include <math.h>
-#include <string.h>
+#include <unistd.h>
 
+#include "model/csv_line.h"
 #include "render/json.h"
-#include "util/timestamp.h"
+#include "util/text.h"
+#include "util/units.h"
+
+#define BLOCK_BYTES ((size_t)(64 * KIB))
 
 struct table_writer {
     FILE *out;
     output_format format;
     const column *columns;
+    gboolean terminal;
     gboolean started;
+    GString *pending;
 };
 
 table_writer *table_writer_new(FILE *out, output_format format, const column *columns)
 {
     table_writer *table = g_new(table_writer, 1);
-    *table = (table_writer){out, format, columns, FALSE};
+    *table = (table_writer){out, format, columns, isatty(fileno(out)), FALSE, g_string_new(NULL)};
     return table;
+}
+
+static void flush(table_writer *table)
+{
+    fwrite(table->pending->str, 1, table->pending->len, table->out);
+    g_string_truncate(table->pending, 0);
 }
 
 static void start(table_writer *table)
 {
     table->started = TRUE;
-    if (table->format == FORMAT_JSON) {
-        fputc('[', table->out);
-        return;
-    }
-    for (const column *each = table->columns; each->name; each++)
-        fprintf(table->out, "%s%c", each->name, each[1].name ? ',' : '\n');
+    if (table->format == FORMAT_JSON)
+        g_string_append_c(table->pending, '[');
+    else
+        csv_line_append_header(table->pending, table->columns);
 }
 
-static void write_field(FILE *out, const column *definition, const void *record)
+/* Keeps the control bytes of a row, which starts at offset, from acting on a terminal. */
+static void show_row(table_writer *table, size_t offset)
 {
-    column_value value = column_get(definition, record);
-    if (definition->type == COLUMN_INTEGER) {
-        if (value.integer >= 0)
-            fprintf(out, "%" G_GINT64_FORMAT, value.integer);
-    } else if (definition->type == COLUMN_TIME) {
-        if (value.integer >= 0)
-            fputs(timestamp_label_iso(value.integer).text, out);
-    } else if (definition->type == COLUMN_REAL) {
-        if (isfinite(value.real))
-            fprintf(out, "%.6f", value.real);
-    } else if (value.text && strpbrk(value.text, ",\"\r\n")) {
-        csv_fwrite(out, value.text, strlen(value.text));
-    } else if (value.text) {
-        fputs(value.text, out);
-    }
+    gboolean ends_line = table->format != FORMAT_JSON;
+    g_string_truncate(table->pending, table->pending->len - (ends_line ? 1 : 0));
+    g_autofree char *printable = text_printable(table->pending->str + offset);
+    g_string_truncate(table->pending, offset);
+    g_string_append_printf(table->pending, "%s%s", printable, ends_line ? "\n" : "");
+    flush(table);
 }
 
 void table_writer_add(table_writer *table, const void *record)
@@ -56,16 +56,18 @@ void table_writer_add(table_writer *table, const void *record)
     gboolean first = !table->started;
     if (first)
         start(table);
-    if (table->format == FORMAT_JSON) {
-        json_object *object = json_from_record(table->columns, record);
-        fprintf(table->out, "%s\n%s", first ? "" : ",", json_object_to_json_string(object));
-        json_object_put(object);
-        return;
-    }
-    for (const column *each = table->columns; each->name; each++) {
-        write_field(table->out, each, record);
-        fputc(each[1].name ? ',' : '\n', table->out);
-    }
+    if (table->format == FORMAT_JSON)
+        g_string_append(table->pending, first ? "\n" : ",\n");
+    size_t offset = table->pending->len;
+    if (table->format == FORMAT_JSON)
+        json_append_record(table->pending, table->columns, record);
+    else
+        csv_line_append(table->pending, table->columns, record);
+
+    if (table->terminal)
+        show_row(table, offset);
+    else if (table->pending->len >= BLOCK_BYTES)
+        flush(table);
 }
 
 void table_writer_finish(table_writer *table)
@@ -73,10 +75,13 @@ void table_writer_finish(table_writer *table)
     if (!table->started)
         start(table);
     if (table->format == FORMAT_JSON)
-        fputs("\n]\n", table->out);
+        g_string_append(table->pending, "\n]\n");
+    flush(table);
 }
 
 void table_writer_free(table_writer *table)
 {
+    if (table)
+        g_string_free(table->pending, TRUE);
     g_free(table);
 }
