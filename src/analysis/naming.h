@@ -5,12 +5,21 @@
 #include "config/config.h"
 #include "model/job.h"
 
+#define NEXTFLOW_PREFIX "nf-"
+
+typedef enum {
+    WORKLOAD_PLAIN,
+    WORKLOAD_CATCH_ALL, /* a name such as "bash", which unrelated jobs share */
+    WORKLOAD_NEXTFLOW,  /* NEXTFLOW_PREFIX and the process */
+    WORKLOAD_SNAKEMAKE, /* the rule */
+} workload_kind;
+
 typedef struct workload_namer workload_namer;
 
 workload_namer *workload_namer_new(const site_config *config);
 
 /* Sets job->workload, which is borrowed until the next call. */
-void workload_namer_apply(workload_namer *namer, job_record *job);
+workload_kind workload_namer_apply(workload_namer *namer, job_record *job);
 
 /* Accepts NULL. */
 void workload_namer_free(workload_namer *namer);

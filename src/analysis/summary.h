@@ -22,6 +22,9 @@ const job_query *summary_query(const summary *totals);
 /* A job_sink; data is the summary. The order of the jobs does not change the report. */
 gboolean summary_add(job_record *job, void *data, GError **error);
 
+/* The key of the workload_report for the job just added: a hash of what defines the workload. */
+guint64 summary_last_key(const summary *totals);
+
 /* Call once. The report is the caller's, and outlives the summary. */
 site_report *summary_finish(summary *totals);
 

@@ -16,11 +16,13 @@ extern const char *const advice_verdict_words[];
 /* One user's like jobs on one cluster, with one core count. */
 typedef struct {
     const char *name;
+    guint64 key; /* see summary_last_key */
     /* The newest run: its cluster, user, partition, cores and request are the ones judged. */
     const job_record *newest;
-    usage_totals usage; /* over the window */
-    gint64 peak_bytes;  /* the largest peak in the evidence */
-    gint64 need_bytes;  /* likewise; see job_record */
+    usage_totals usage;   /* over the window */
+    gint64 evidence_runs; /* over the look-back, which is what the advice rests on */
+    gint64 peak_bytes;    /* the largest peak in the evidence */
+    gint64 need_bytes;    /* likewise (see job_record), or the request of a killed run */
     memory_kind peak_kind;
     gboolean peak_is_floor;   /* the true peak may be higher, as after a kill */
     gboolean peak_is_ceiling; /* the true peak may be lower: it is only bounded */
@@ -36,6 +38,24 @@ typedef struct {
     const char *reason;
 } workload_report;
 
+/* What to divide a size by for its figure per core. With hardware threads, a per-CPU request is
+ * multiplied by fewer CPUs than the job holds. */
+static inline gint64 workload_cores(const workload_report *workload)
+{
+    const job_record *job = workload->newest;
+    return job->request.scope == SCOPE_CORE ? job->request.units : job->cores;
+}
+
+/* A job unlike any that the user has run, for which they would ask requested_bytes in all, may
+ * start at three quarters of that. */
+typedef struct {
+    const char *cluster;
+    gint64 requested_bytes;
+    gboolean or_more; /* it holds for any larger request too */
+    gint64 runs;      /* the evidence: this many runs used at most peak_bytes */
+    gint64 peak_bytes;
+} start_advice;
+
 typedef struct {
     const char *user;
     GPtrArray *clusters; /* names, sorted; without the empty one */
@@ -43,6 +63,8 @@ typedef struct {
     /* workload_report: those to raise first, then by saving, then by memory held. Empty in a
      * report of totals only. */
     GPtrArray *workloads;
+    GArray *starts;         /* start_advice, by cluster and request */
+    const char *start_text; /* the same as a sentence, or empty */
 } user_report;
 
 /* Owns everything that it points to. */
@@ -54,13 +76,24 @@ typedef struct {
     GPtrArray *users; /* user_report with a job in the window, most unused memory first */
 } site_report;
 
-/* Accepts NULL. */
+/* Empty reports, to be filled with what they are to own. */
+site_report *site_report_new(void);
+user_report *user_report_new(const char *user);
+
+/* Puts every list in the order described above. */
+void site_report_sort(site_report *report);
+
+/* Each accepts NULL. */
 void site_report_free(site_report *report);
+void workload_report_free(workload_report *workload);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(site_report, site_report_free)
 
 /* New column lists, over a workload_report and over a user_report. */
 GArray *workload_columns_new(void);
 GArray *user_columns_new(void);
+
+/* Over a start_advice. */
+extern const column start_columns[];
 
 #endif

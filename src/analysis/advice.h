@@ -1,0 +1,80 @@
+/* advice.h - the rule: what a job should ask for, given its owner's earlier runs. */
+#ifndef MEMREPORT_ADVICE_H
+#define MEMREPORT_ADVICE_H
+
+#include "analysis/evidence.h"
+#include "model/report.h"
+
+/* The rule's constants; doc/advice.md explains each. Only bench/tune_advice.c varies them. */
+typedef struct {
+    double margin;        /* headroom over the largest peak, as a share of it */
+    double doubt;         /* and this share again, over the number of clean runs */
+    double spare_bytes;   /* and this much for shells and launchers */
+    double cheap;         /* and what costs this share of the user's typical job */
+    double enough_runs;   /* with fewer clean runs, a cut stops at half */
+    double worthwhile;    /* a cut to more than this share of the request is not given */
+    double start_runs;    /* clean runs with one request that speak for a new job with it */
+    double start_fit;     /* the largest share of that request that they may have used */
+    double start_any_fit; /* likewise, for all the user's runs and any request */
+} advice_rule;
+extern const advice_rule advice_standard_rule;
+
+/* The request being judged. */
+typedef struct {
+    const partition_config *limits;
+    gint64 requested_bytes; /* or UNKNOWN */
+    gint64 units;           /* advice is a round figure for each */
+    gint64 cores;
+    gint64 nodes;
+    workload_kind kind;
+} advice_request;
+
+advice_request advice_request_of(const site_config *config, const job_record *job,
+                                 workload_kind kind);
+
+typedef enum {
+    BECAUSE_KILLED,
+    BECAUSE_OVERRAN,
+    BECAUSE_NODE_TOO_SMALL,
+    BECAUSE_NO_REQUEST,
+    BECAUSE_KILLED_BEFORE,
+    BECAUSE_CATCH_ALL,
+    BECAUSE_SUSPECT,
+    BECAUSE_WRONG_KIND,
+    BECAUSE_UNMEASURED,
+    BECAUSE_UNFINISHED,
+    BECAUSE_ONLY_VIRTUAL,
+    BECAUSE_UNTRIED_REQUEST,
+    BECAUSE_WHOLE_NODES,
+    BECAUSE_SITE_DEFAULT,
+    BECAUSE_FEW_RUNS,
+    BECAUSE_FITS,
+} advice_cause;
+
+typedef struct {
+    advice_verdict verdict;
+    advice_cause cause;
+    gint64 bytes; /* for the whole job; UNKNOWN unless the verdict is lower or raise */
+} advice;
+
+/* runs are those of the request's workload, and all_runs all of its user's. */
+advice advice_for_workload(const advice_rule *rule, const advice_request *request,
+                           const evidence *runs, const evidence *all_runs);
+
+/* A round size that covers the runs with headroom, for a job that has no request to judge. */
+gint64 advice_size(const advice_rule *rule, const advice_request *request, const evidence *runs,
+                   const evidence *all_runs);
+
+/* The same for one finished run taken alone, as the standard rule sizes it. */
+gint64 advice_size_for_run(const site_config *config, const job_record *job);
+
+/* A workload that has never run may start at three quarters of its request. That holds for every
+ * request from the first function's result up (UNKNOWN for none), and for a request that the
+ * second accepts, given the user's runs with exactly that request. */
+gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs);
+gboolean advice_start_suits(const advice_rule *rule, const evidence *same_request);
+
+/* Those three quarters, or UNKNOWN where the site's limits make the cut pointless. */
+gint64 advice_start_size(const advice_request *request);
+
+#endif

@@ -1,0 +1,92 @@
+#include "analysis/evidence.h"
+
+/* A run that failed or was cancelled may have stopped before its peak. A source that records no
+ * states at all is taken at its word. */
+static gboolean ran_its_course(const job_record *job)
+{
+    return job->state == STATE_COMPLETED || job->state == STATE_TIMEOUT ||
+           job->state == STATE_UNKNOWN;
+}
+
+/* Fills in the sizes, in the kind of memory that the request limits. */
+static void measure_against_request(run_facts *run, const job_record *job)
+{
+    gint64 least_bytes = job->peak_low_bytes;
+    if (job->request.kind == MEMORY_UNKNOWN || job->request.kind == job->peak_kind) {
+        run->need_bytes = job->need_bytes;
+    } else if (job->request.kind == MEMORY_RESIDENT) {
+        run->ceiling_bytes = job->need_bytes;
+        run->need_bytes = least_bytes = MAX(job->resident_bytes, 0);
+    } else if (job->virtual_bytes > 0) {
+        run->need_bytes = least_bytes = MAX(job->virtual_bytes, job->need_bytes);
+    } else {
+        run->wrong_kind = true;
+        return;
+    }
+    if (job->quality != PEAK_AT_LIMIT && job->requested_bytes > 0 &&
+        least_bytes > job->requested_bytes)
+        run->overrun_bytes = least_bytes;
+}
+
+run_facts run_facts_of(const job_record *job, workload_kind kind)
+{
+    run_facts run = {
+        .requested_bytes = MAX(job->requested_bytes, 0),
+        .elapsed_s = MAX(job->elapsed_s, 0),
+        .killed = job->quality == PEAK_KILLED,
+        .suspect = job->quality == PEAK_SUSPECT,
+    };
+    if (job->peak_bytes > 0)
+        measure_against_request(&run, job);
+    if (run.killed && run.requested_bytes > 0)
+        run.need_bytes = MAX(run.need_bytes, run.requested_bytes + 1);
+    run.measured = job_has_trusted_peak(job) && !run.wrong_kind && !job_is_running(job);
+    run.clean = run.measured && ran_its_course(job) && kind != WORKLOAD_CATCH_ALL;
+    return run;
+}
+
+void evidence_add(evidence *seen, const run_facts *run)
+{
+    gint64 measured_s = run->measured ? run->elapsed_s : 0;
+    const evidence one = {
+        .used = (byte_seconds)MAX(run->need_bytes, run->ceiling_bytes) * measured_s,
+        .runs = 1,
+        .measured_runs = run->measured,
+        .clean_runs = run->clean,
+        .killed_runs = run->killed,
+        .suspect_runs = run->suspect,
+        .wrong_kind_runs = run->wrong_kind,
+        .measured_s = measured_s,
+        .unmeasured_s = run->elapsed_s - measured_s,
+        .need_bytes = run->need_bytes,
+        .ceiling_bytes = run->ceiling_bytes,
+        .overrun_bytes = run->overrun_bytes,
+        .largest_request_bytes = run->requested_bytes,
+        .killed_request_bytes = run->killed ? run->requested_bytes : 0,
+    };
+    evidence_merge(seen, &one);
+}
+
+/* Held at a ceiling, which only absurd records reach. */
+static gint64 add_seconds(gint64 a, gint64 b)
+{
+    return MIN(a + b, G_MAXINT64 / 4);
+}
+
+void evidence_merge(evidence *seen, const evidence *more)
+{
+    seen->used += more->used;
+    seen->runs += more->runs;
+    seen->measured_runs += more->measured_runs;
+    seen->clean_runs += more->clean_runs;
+    seen->killed_runs += more->killed_runs;
+    seen->suspect_runs += more->suspect_runs;
+    seen->wrong_kind_runs += more->wrong_kind_runs;
+    seen->measured_s = add_seconds(seen->measured_s, more->measured_s);
+    seen->unmeasured_s = add_seconds(seen->unmeasured_s, more->unmeasured_s);
+    seen->need_bytes = MAX(seen->need_bytes, more->need_bytes);
+    seen->ceiling_bytes = MAX(seen->ceiling_bytes, more->ceiling_bytes);
+    seen->overrun_bytes = MAX(seen->overrun_bytes, more->overrun_bytes);
+    seen->largest_request_bytes = MAX(seen->largest_request_bytes, more->largest_request_bytes);
+    seen->killed_request_bytes = MAX(seen->killed_request_bytes, more->killed_request_bytes);
+}

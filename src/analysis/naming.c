@@ -1,0 +1,165 @@
+#include "analysis/naming.h"
+
+#include "analysis/name_fold.h"
+
+#define UNNAMED "(unnamed)"
+
+/* Matched against folded names. */
+static const char built_in_catch_all[] =
+    "(?i)^(?:"
+    /* What schedulers call a job that was given no name. */
+    "wrap|sbatch|srun|salloc|allocation|no-shell|stdin|qlogin|qrlogin|qrsh|\\(unnamed\\)"
+    /* Shells, interpreters and launchers, which lend srun their own name. */
+    "|(?:/\\S*/)?(?:(?:ba|z|k|c|tc|da|fi)?sh|i?python[#.]*|r|rscript|perl|java|julia|env|time"
+    "|mpirun|mpiexec|singularity|apptainer)"
+    /* Sessions in which people do one thing after another. */
+    "|_?s?interactive|interact|idv#|(?:sys/dashboard|ondemand|ood)[/"
+    "_-].*|.*jupyter.*|.*\\bjhub\\b.*"
+    "|rstudio(?:-server)?|vscode.*|code-server"
+    ")$";
+
+struct workload_namer {
+    GPtrArray *patterns;   /* GRegex */
+    GPtrArray *catch_alls; /* GRegex */
+    GHashTable *kinds;     /* of the plain names seen so far, to spare the regular expressions */
+    GString *workload;
+};
+
+static GPtrArray *compile_all(char **patterns)
+{
+    GPtrArray *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    for (; patterns && *patterns; patterns++)
+        g_ptr_array_add(regexes, advice_config_compile(*patterns, NULL));
+    return regexes;
+}
+
+workload_namer *workload_namer_new(const site_config *config)
+{
+    workload_namer *namer = g_new(workload_namer, 1);
+    namer->patterns = compile_all(config->advice.workload_patterns);
+    namer->catch_alls = compile_all(config->advice.catch_all_names);
+    g_ptr_array_add(namer->catch_alls, advice_config_compile(built_in_catch_all, NULL));
+    namer->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    namer->workload = g_string_new(NULL);
+    return namer;
+}
+
+static gboolean name_by_site_pattern(workload_namer *namer, const char *name)
+{
+    for (guint i = 0; i < namer->patterns->len; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(namer->patterns->pdata[i], name, 0, &match))
+            continue;
+        int start = 0;
+        int end = 0;
+        g_match_info_fetch_pos(match, g_match_info_get_match_count(match) > 1, &start, &end);
+        if (start >= 0 && end > start) {
+            g_string_append_len(namer->workload, name + start, end - start);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static size_t identifier_length(const char *text)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
+/* The Slurm executor names every job of a run alike, and comments it rule_NAME_wildcards_...
+ * Generic cluster submission names it snakejob.NAME.NUMBER.sh. Empty if it is neither. */
+static span snakemake_rule(const job_record *job)
+{
+    if (g_str_has_prefix(job->comment, "rule_")) {
+        const char *rule = job->comment + strlen("rule_");
+        const char *wildcards = strstr(rule, "_wildcards_");
+        size_t length = wildcards ? (size_t)(wildcards - rule) : strlen(rule);
+        if (identifier_length(rule) >= length)
+            return (span){rule, length};
+    }
+    if (g_str_has_prefix(job->name, "snakejob.")) {
+        const char *rule = job->name + strlen("snakejob.");
+        return (span){rule, identifier_length(rule)};
+    }
+    return (span){"", 0};
+}
+
+/* Nextflow writes nf-PROCESS_(tag), with "_" for the colons in the process's full name. */
+static gboolean name_by_nextflow_process(GString *workload, const char *name)
+{
+    if (!g_str_has_prefix(name, NEXTFLOW_PREFIX) || g_str_has_prefix(name, "nf-core"))
+        return FALSE;
+    size_t length = strlen(NEXTFLOW_PREFIX);
+    do
+        length += identifier_length(name + length);
+    while (name[length] == ':' && ++length);
+    if (length == strlen(NEXTFLOW_PREFIX))
+        return FALSE;
+    if (name[length] == '\0')
+        name_fold(workload, span_of(name)); /* PBS drops the brackets around the tag */
+    else if (name[length] == '(' || g_str_has_prefix(name + length, " ("))
+        g_string_append_len(workload, name, (gssize)length - (name[length - 1] == '_'));
+    return workload->len > 0;
+}
+
+static void name_by_folding(GString *workload, const char *name)
+{
+    name_fold(workload, span_of(name));
+    if (strspn(workload->str, "#-_. ") == workload->len)
+        g_string_assign(workload, UNNAMED);
+}
+
+static workload_kind kind_of_plain_name(workload_namer *namer)
+{
+    const char *name = namer->workload->str;
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(namer->kinds, name, NULL, &known))
+        return (workload_kind)GPOINTER_TO_INT(known);
+    workload_kind kind = WORKLOAD_PLAIN;
+    for (guint i = 0; i < namer->catch_alls->len; i++)
+        if (g_regex_match(namer->catch_alls->pdata[i], name, 0, NULL))
+            kind = WORKLOAD_CATCH_ALL;
+    g_hash_table_insert(namer->kinds, g_strdup(name), GINT_TO_POINTER(kind));
+    return kind;
+}
+
+static workload_kind name_job(workload_namer *namer, const job_record *job)
+{
+    if (!name_by_site_pattern(namer, job->name)) {
+        span rule = snakemake_rule(job);
+        g_string_append_len(namer->workload, rule.text, (gssize)rule.length);
+        if (rule.length > 0)
+            return WORKLOAD_SNAKEMAKE;
+        if (name_by_nextflow_process(namer->workload, job->name))
+            return WORKLOAD_NEXTFLOW;
+        name_by_folding(namer->workload, job->name);
+    }
+    workload_kind kind = kind_of_plain_name(namer);
+    if (kind != WORKLOAD_CATCH_ALL || job->array_id <= 0)
+        return kind;
+    /* The tasks of one array are alike, whatever it is called. */
+    g_string_append_printf(namer->workload, "[%" G_GINT64_FORMAT "]", job->array_id);
+    return WORKLOAD_PLAIN;
+}
+
+workload_kind workload_namer_apply(workload_namer *namer, job_record *job)
+{
+    g_string_truncate(namer->workload, 0);
+    workload_kind kind = name_job(namer, job);
+    job->workload = namer->workload->str;
+    return kind;
+}
+
+void workload_namer_free(workload_namer *namer)
+{
+    if (!namer)
+        return;
+    g_ptr_array_unref(namer->patterns);
+    g_ptr_array_unref(namer->catch_alls);
+    g_hash_table_unref(namer->kinds);
+    g_string_free(namer->workload, TRUE);
+    g_free(namer);
+}

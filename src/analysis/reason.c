@@ -1,0 +1,197 @@
+#include "analysis/reason.h"
+
+#include "analysis/directive.h"
+#include "util/size.h"
+
+/* A whole job's size as the user would type it: "3.1G a core". */
+static label typed_size(const reason_facts *facts, gint64 bytes)
+{
+    static const char *const units[] = {
+        [SCOPE_UNKNOWN] = " a core", [SCOPE_CORE] = " a core",
+        [SCOPE_NODE] = " a node",    [SCOPE_JOB] = "",
+        [SCOPE_GPU] = " a GPU",      [SCOPE_WHOLE_NODE] = " a node"};
+    gint64 count = facts->request->units;
+    return label_printf("%s%s", size_label(divide_up(bytes, count)).text,
+                        count > 1 ? units[facts->workload->newest->request.scope] : "");
+}
+
+static label times(gint64 count)
+{
+    if (count <= 2)
+        return label_printf(count == 1 ? "once" : "twice");
+    return label_plural(count, "time");
+}
+
+/* "used 3.1G a core" */
+static void append_use(GString *out, const reason_facts *facts)
+{
+    const workload_report *workload = facts->workload;
+    gint64 bytes = evidence_peak(facts->runs);
+    const char *verb = "used";
+    if (workload->peak_is_floor)
+        verb = "used at least";
+    else if (workload->peak_is_ceiling || bytes > workload->peak_bytes)
+        verb = "needed at most";
+    g_string_append_printf(out, "%s %s%s", verb, typed_size(facts, bytes).text,
+                           workload->peak_kind == MEMORY_VIRTUAL ? " of virtual memory" : "");
+}
+
+/* "all 388 runs; the largest used 3.1G a core" */
+static void append_runs(GString *out, const reason_facts *facts)
+{
+    gint64 count = facts->runs->measured_runs;
+    const char *measured = count < facts->runs->runs ? "measured " : "";
+    if (count == 1)
+        g_string_append_printf(out, "its one %srun, which ", measured);
+    else if (count == 2)
+        g_string_append_printf(out, "both %sruns; the larger ", measured);
+    else
+        g_string_append_printf(out, "all %s %sruns; the largest ", label_count(count).text,
+                               measured);
+    append_use(out, facts);
+}
+
+static void append_fit(GString *out, const reason_facts *facts)
+{
+    gboolean lower = facts->workload->verdict == ADVICE_LOWER;
+    if (evidence_peak(facts->runs) > facts->request->requested_bytes) {
+        g_string_append(out, "has no memory to spare: its largest run ");
+        append_use(out, facts);
+        return;
+    }
+    g_string_append(out, lower ? "would have fitted in " : "fitted in ");
+    append_runs(out, facts);
+    if (facts->cause == BECAUSE_FEW_RUNS)
+        g_string_append_printf(out, "; %s until %.0f runs have finished",
+                               lower ? "the cut stops at half" : "no further cut",
+                               advice_standard_rule.enough_runs);
+    else if (facts->cause == BECAUSE_SITE_DEFAULT)
+        g_string_append(out, "; there is no need to go below the site's default");
+    else if (facts->cause == BECAUSE_WHOLE_NODES)
+        g_string_append(out, "; it has whole nodes, so asking for less would free nothing");
+}
+
+static void append_shortage(GString *out, const reason_facts *facts)
+{
+    const evidence *runs = facts->runs;
+    if (runs->killed_request_bytes < facts->request->requested_bytes) {
+        g_string_append_printf(out, "used %s, more than it asks for",
+                               typed_size(facts, runs->overrun_bytes).text);
+        return;
+    }
+    g_string_append_printf(out, "ran out of memory %s", times(runs->killed_runs).text);
+    if (runs->runs > runs->killed_runs)
+        g_string_append_printf(out, " in %s", label_plural(runs->runs, "run").text);
+    g_string_append_printf(out, " with %s; the records cannot say how much it needs",
+                           typed_size(facts, runs->killed_request_bytes).text);
+}
+
+static void append_core_limit(GString *out, const reason_facts *facts)
+{
+    gint64 limit = facts->request->limits->max_per_core_bytes;
+    gint64 cores = limit > 0 ? divide_up(facts->workload->advised_bytes, limit) : 0;
+    if (facts->request->cores > 0 && cores > facts->request->cores)
+        g_string_append_printf(out, "; the limit here is %s a core, so this takes %s",
+                               size_label(limit).text, label_plural(cores, "core").text);
+}
+
+static void append_no_request(GString *out, const reason_facts *facts)
+{
+    const evidence *runs = facts->runs;
+    g_string_append(out, "asks for no memory");
+    if (runs->killed_runs > 0) {
+        g_string_append_printf(out, ", and ran out %s", times(runs->killed_runs).text);
+    } else if (runs->clean_runs > 0 && runs->suspect_runs == 0) {
+        gint64 bytes = advice_size(&advice_standard_rule, facts->request, runs, facts->all_runs);
+        g_autofree char *directive = directive_spell(facts->workload->newest, bytes);
+        g_string_append_printf(out, "; %s would have held ", directive);
+        append_runs(out, facts);
+    }
+}
+
+static const char *fixed_reason(const reason_facts *facts)
+{
+    switch (facts->cause) {
+    case BECAUSE_CATCH_ALL:
+        return "is a name that unrelated jobs share; give yours their own names to get advice";
+    case BECAUSE_SUSPECT:
+        return "has a peak that the scheduler is known to record wrongly";
+    case BECAUSE_WRONG_KIND:
+        return "asks for address space, and the records show only resident memory";
+    case BECAUSE_UNMEASURED:
+        if (job_is_running(facts->workload->newest))
+            return "is still running, and may yet use more";
+        return facts->runs->measured_runs == 0 ? "has no run whose peak was fully measured"
+                                               : "went unmeasured for most of its run time";
+    case BECAUSE_UNFINISHED:
+        return "has no measured run that reached its end, so its peak may be higher";
+    case BECAUSE_ONLY_VIRTUAL:
+        return "has only a virtual size on record, which overstates the memory in use";
+    default:
+        return NULL;
+    }
+}
+
+char *reason_for_workload(const reason_facts *facts)
+{
+    GString *out = g_string_new(fixed_reason(facts));
+    if (out->len > 0)
+        return g_string_free(out, FALSE);
+    switch (facts->cause) {
+    case BECAUSE_KILLED:
+    case BECAUSE_OVERRAN:
+        append_shortage(out, facts);
+        append_core_limit(out, facts);
+        break;
+    case BECAUSE_NODE_TOO_SMALL:
+        append_shortage(out, facts);
+        g_string_append_printf(out, "; nodes here have %s, so it needs larger ones or more of them",
+                               size_label(facts->request->limits->node_bytes).text);
+        break;
+    case BECAUSE_NO_REQUEST:
+        append_no_request(out, facts);
+        break;
+    case BECAUSE_KILLED_BEFORE:
+        g_string_append_printf(out, "ran out of memory %s with a smaller request, so keep this one",
+                               times(facts->runs->killed_runs).text);
+        break;
+    default:
+        append_fit(out, facts);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static gboolean same_cluster(const GArray *starts, guint first, guint second)
+{
+    return second < starts->len && strcmp(g_array_index(starts, start_advice, first).cluster,
+                                          g_array_index(starts, start_advice, second).cluster) == 0;
+}
+
+/* One sentence for the cluster whose entries begin at first. Returns the next cluster's first. */
+static guint append_starts(GString *out, const GArray *starts, guint first)
+{
+    g_string_append(out, out->len > 0 ? " New jobs" : "New jobs");
+    if (!same_cluster(starts, 0, starts->len - 1))
+        g_string_append_printf(out, " on %s", g_array_index(starts, start_advice, first).cluster);
+    g_string_append(out, " can start at three quarters of your usual request where that is ");
+    guint i = first;
+    for (; same_cluster(starts, first, i); i++) {
+        const start_advice *start = &g_array_index(starts, start_advice, i);
+        if (i > first)
+            g_string_append(out, same_cluster(starts, first, i + 1) ? ", " : " or ");
+        g_string_append_printf(out, "%s%s (%s used at most %s)", start->or_more ? "at least " : "",
+                               size_label(start->requested_bytes).text,
+                               label_plural(start->runs, "run").text,
+                               size_label(start->peak_bytes).text);
+    }
+    g_string_append(out, " for the whole job.");
+    return i;
+}
+
+char *reason_for_starts(const GArray *starts)
+{
+    GString *out = g_string_new(NULL);
+    for (guint i = 0; i < starts->len;)
+        i = append_starts(out, starts, i);
+    return g_string_free(out, FALSE);
+}
