@@ -34,7 +34,7 @@ embedded =
 dist_doc_DATA = README
 dist_pkgdata_DATA =
 nobase_dist_pkgdata_DATA =
-EXTRA_DIST = LICENSE build-aux/embed.sh pyproject.toml $(embedded) $(cli_tests)
+EXTRA_DIST = LICENSE bootstrap build-aux/embed.sh pyproject.toml $(embedded) $(cli_tests)
 CLEANFILES = embedded.c
 
 embedded.c: $(embedded) build-aux/embed.sh Makefile

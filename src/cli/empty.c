@@ -74,3 +74,9 @@ char *cli_explain_empty(const cli_context *context)
         g_string_append(text, " Only jobs that started and have ended are counted.");
     return g_string_free(text, FALSE);
 }
+
+void cli_warn_empty(const cli_context *context)
+{
+    g_autofree char *why = cli_explain_empty(context);
+    cli_warn("%s", why);
+}

@@ -8,4 +8,7 @@
  * user or the dates that the sources do cover. */
 char *cli_explain_empty(const cli_context *context);
 
+/* The same on standard error, for formats with no room for it. */
+void cli_warn_empty(const cli_context *context);
+
 #endif
