@@ -29,6 +29,8 @@ check_PROGRAMS =
 unit_tests =
 # pytest files that drive the built command.
 cli_tests =
+# Those of them that exercise threads.
+thread_tests =
 # Files compiled into the program; see src/util/resource.h.
 embedded =
 dist_doc_DATA = README
