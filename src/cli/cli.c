@@ -49,6 +49,9 @@ static int report_failure(const cli_command *command, const GError *error)
 
 int cli_run(const cli_command *command, char **argv)
 {
+    if (command->launch)
+        return command->launch(argv);
+
     /* Only the character set follows the locale: numbers and dates are spelt one way. */
     setlocale(LC_CTYPE, "");
     tzset();

@@ -42,9 +42,12 @@ typedef struct {
     guint formats;       /* FORMAT_BITs; any adds --format and --output. The lowest is default. */
     int default_days;    /* the window unless --input is given; 0 is unbounded */
     gboolean own_jobs;   /* covers the caller, not all users, unless --input is given */
+    gboolean tolerates_bad_config; /* a fault in the site's own file is only a warning */
     /* Its own options. Text takes G_OPTION_ARG_FILENAME, which no locale can refuse. */
     const GOptionEntry *options;
     gboolean (*run)(cli_context *context, GError **error);
+    /* Instead of run, for a command in another program: takes the words unparsed. */
+    int (*launch)(char **argv);
 } cli_command;
 
 /* Parses argv, whose first word is skipped, runs command and returns the exit status. */

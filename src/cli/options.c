@@ -173,12 +173,24 @@ static gboolean choose_format(const cli_command *command, const cli_options *opt
     return TRUE;
 }
 
-static gboolean choose_sources(cli_options *options, cli_context *context, GError **error)
+static site_config *load_config(const cli_command *command, const char *path, GError **error)
+{
+    if (path || !command->tolerates_bad_config)
+        return config_load(path, error);
+    g_autoptr(GError) fault = NULL;
+    site_config *config = config_load(NULL, &fault);
+    if (fault)
+        cli_warn("%s; going on without the configuration", fault->message);
+    return config ? config : config_new();
+}
+
+static gboolean choose_sources(const cli_command *command, cli_options *options,
+                               cli_context *context, GError **error)
 {
     char **value = options->text;
     if (options->inputs && value[SLURMDBD_CONF])
         return error_usage(error, "give --input or --slurmdbd-conf, not both");
-    site_config *config = options->config = config_load(value[CONFIG], error);
+    site_config *config = options->config = load_config(command, value[CONFIG], error);
     if (!config)
         return FALSE;
     if (value[SLURMDBD_CONF])
@@ -208,7 +220,7 @@ cli_options *cli_options_parse(const cli_command *command, char **argv, cli_cont
     }
     gboolean ok = choose_jobs(command, options, context, error) &&
                   choose_format(command, options, context, error) &&
-                  choose_sources(options, context, error);
+                  choose_sources(command, options, context, error);
     return ok ? g_steal_pointer(&options) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/read.h"
 #include "cli/running.h"
 #include "render/report_data.h"
+#include "render/report_html.h"
 #include "render/report_text.h"
 #include "util/error.h"
 
@@ -27,13 +28,18 @@ static guint rows_or(guint usual)
     return top < 0 ? usual : top == 0 ? G_MAXUINT : (guint)top;
 }
 
+static gboolean shows_site(const cli_context *context, const site_report *report)
+{
+    return context->all_users || report->users->len > MOST_USER_REPORTS;
+}
+
 static void print_text(const cli_context *context, const site_report *report, FILE *out)
 {
     terminal screen = terminal_for(out);
     if (report->users->len == 0) {
         g_autofree char *why = cli_explain_empty(context);
         terminal_say(&screen, TONE_PLAIN, "", "%s", why);
-    } else if (context->all_users || report->users->len > MOST_USER_REPORTS) {
+    } else if (shows_site(context, report)) {
         report_print_site(&screen, report, rows_or(USERS_SHOWN));
     } else {
         for (guint i = 0; i < report->users->len; i++) {
@@ -63,6 +69,9 @@ static gboolean write_report(cli_context *context, FILE *out, GError **error)
     case FORMAT_JSON:
         report_write_json(out, report, workloads, context->log);
         return TRUE;
+    case FORMAT_HTML:
+        return report_render_html(out, report, workloads && report->users->len == 1, context->log,
+                                  context->config, error);
     default:
         print_text(context, report, out);
         return TRUE;

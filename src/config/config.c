@@ -10,6 +10,7 @@
 
 const config_key site_config_keys[] = {
     {"state_dir", KEY_PATH, AT(state_dir), LOCALSTATEDIR "/lib/memreport"},
+    {"template_dir", KEY_PATH, AT(template_dir)},
     {"files", KEY_PATHS, AT(files)},
     {"command_timeout_s", KEY_INTEGER, AT(command_timeout_s), "30", 1, 86400},
     {"slurm", KEY_SECTION, AT(slurm), .keys = slurm_config_keys},

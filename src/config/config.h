@@ -14,6 +14,7 @@
 typedef struct {
     char *path; /* the file read, or NULL if there is none */
     char *state_dir;
+    char *template_dir;     /* the site's own templates, or NULL */
     char **files;           /* further sources in any format, as globs */
     gboolean only_database; /* see config_use_only_database */
     gint64 command_timeout_s;
