@@ -42,6 +42,9 @@ CLEANFILES = embedded.c
 embedded.c: $(embedded) build-aux/embed.sh Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/embed.sh $(srcdir) $(embedded) >$@.tmp && mv $@.tmp $@
 
+# Install paths and flags are compiled in.
+$(libmemreport_a_OBJECTS): config.status
+
 include src/util/Makemodule.am
 include src/model/Makemodule.am
 include src/config/Makemodule.am

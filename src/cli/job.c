@@ -1,7 +1,6 @@
 /* memreport job: single jobs and arrays, with their arithmetic. */
 #include <string.h>
 
-#include "analysis/naming.h"
 #include "cli/commands.h"
 #include "cli/job_list.h"
 #include "cli/read.h"
@@ -18,7 +17,7 @@ typedef struct {
     /* Set for a pipe, which is read once for the wanted jobs and their history together. */
     summary *history;
     GHashTable *reports; /* site_report of each user's history, by user */
-    workload_namer *namer;
+    summary *keys;       /* only to ask for a job's workload key */
 } job_search;
 
 static void job_search_clear(job_search *search)
@@ -26,7 +25,7 @@ static void job_search_clear(job_search *search)
     g_ptr_array_unref(search->jobs);
     g_hash_table_unref(search->reports);
     summary_free(search->history);
-    workload_namer_free(search->namer);
+    summary_free(search->keys);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_search, job_search_clear)
@@ -122,6 +121,17 @@ static site_report *read_history(job_search *search, const job_record *job, GErr
     return cli_summarise(&history, &window, SUMMARY_WORKLOADS, error);
 }
 
+static const workload_report *workload_with_key(const site_report *report, guint64 key)
+{
+    for (guint i = 0; i < report->users->len; i++) {
+        const GPtrArray *workloads = ((const user_report *)report->users->pdata[i])->workloads;
+        for (guint j = 0; j < workloads->len; j++)
+            if (((const workload_report *)workloads->pdata[j])->key == key)
+                return workloads->pdata[j];
+    }
+    return NULL;
+}
+
 /* Sets *found to the job's workload, or to NULL if it has none. */
 static gboolean find_workload(job_search *search, const job_record *job,
                               const workload_report **found, GError **error)
@@ -140,18 +150,10 @@ static gboolean find_workload(job_search *search, const job_record *job,
         g_hash_table_replace(search->reports, g_strdup(key), report);
     }
 
-    job_record named = *job;
-    workload_namer_apply(search->namer, &named);
-    for (guint i = 0; i < report->users->len; i++) {
-        const user_report *user = report->users->pdata[i];
-        for (guint j = 0; strcmp(user->user, job->user) == 0 && j < user->workloads->len; j++) {
-            const workload_report *workload = user->workloads->pdata[j];
-            if (strcmp(workload->name, named.workload) == 0 &&
-                workload->newest->cores == job->cores &&
-                strcmp(workload->newest->cluster, job->cluster) == 0)
-                *found = workload;
-        }
-    }
+    job_record copy = *job;
+    if (!summary_add(&copy, search->keys, error))
+        return FALSE;
+    *found = workload_with_key(report, summary_last_key(search->keys));
     return TRUE;
 }
 
@@ -206,7 +208,7 @@ static gboolean write_json(job_search *search, FILE *out, GError **error)
             json_object_put(array);
             return FALSE;
         }
-        workload_namer_apply(search->namer, &job);
+        job.workload = workload ? workload->name : "";
         json_object_array_add(array, json_from_job(&job, workload));
     }
     json_print(out, array);
@@ -256,7 +258,7 @@ static gboolean run(cli_context *context, GError **error)
         .jobs = job_list_new(),
         .reports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                          (GDestroyNotify)site_report_free),
-        .namer = workload_namer_new(context->config),
+        .keys = summary_new(context->config, &query_everything, SUMMARY_WORKLOADS),
     };
     search.wanted.job_ids = *ids ? (const char *const *)ids : NULL;
     search.wanted.running = search.wanted.detail = TRUE;

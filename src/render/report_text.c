@@ -1,11 +1,13 @@
 #include "render/report_text.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "render/report_words.h"
 #include "util/text.h"
 
 #define FINDINGS_SHOWN 3
+#define LONG_NAME 20
 
 text_tone report_tone(advice_verdict verdict)
 {
@@ -53,6 +55,16 @@ static void print_rest(const terminal *screen, guint count, guint shown, const c
                      label_plural(count - shown, noun).text);
 }
 
+static char *name_cell(const user_report *user, const workload_report *workload)
+{
+    /* A pipeline's process is known by the last part of PIPELINE:STAGE:PROCESS. */
+    const char *name = words_name(workload);
+    const char *last = strrchr(name, ':');
+    gboolean shorten = strlen(name) > LONG_NAME && last && g_ascii_isalpha(last[1]);
+    return g_strconcat(shorten ? last + 1 : name, user->clusters->len > 1 ? "@" : NULL,
+                       workload->newest->cluster, NULL);
+}
+
 static void print_workloads(const terminal *screen, const user_report *user, guint shown)
 {
     static const char *const headings[] = {"~WORKLOAD",  ">JOBS", ">CORES",  ">ASKED/CORE",
@@ -60,10 +72,7 @@ static void print_workloads(const terminal *screen, const user_report *user, gui
     g_autoptr(text_table) table = text_table_new(screen, headings);
     for (guint i = 0; i < shown; i++) {
         const workload_report *workload = user->workloads->pdata[i];
-        g_autofree char *name =
-            user->clusters->len > 1
-                ? g_strdup_printf("%s@%s", words_name(workload), workload->newest->cluster)
-                : g_strdup(words_name(workload));
+        g_autofree char *name = name_cell(user, workload);
         text_table_add(table, report_tone(workload->verdict),
                        (const char *[]){name, label_count(workload->usage.jobs).text,
                                         label_count(workload->newest->cores).text,
@@ -111,6 +120,10 @@ void report_print_user(const terminal *screen, const site_report *report, const 
     print_totals(screen, report, user);
     print_workloads(screen, user, shown);
     print_findings(screen, user, shown);
+    if (*user->start_text) {
+        fputc('\n', screen->out);
+        terminal_say(screen, TONE_PLAIN, "", "%s", user->start_text);
+    }
     print_caveats(screen, &user->usage);
 }
 

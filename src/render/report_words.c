@@ -3,21 +3,19 @@
 #include "util/size.h"
 #include "util/timestamp.h"
 
-/* With hardware threads, a per-CPU request is multiplied by fewer CPUs than the job holds. */
-static gint64 per_core(const job_record *job, gint64 bytes)
+static gint64 per_core(const workload_report *workload, gint64 bytes)
 {
-    gint64 cores = job->request.scope == SCOPE_CORE ? job->request.units : job->cores;
-    return bytes < 0 ? UNKNOWN : bytes / MAX(cores, 1);
+    return bytes < 0 ? UNKNOWN : bytes / MAX(workload_cores(workload), 1);
 }
 
 label words_asked(const workload_report *workload)
 {
-    return size_label(per_core(workload->newest, workload->newest->requested_bytes));
+    return size_label(per_core(workload, workload->newest->requested_bytes));
 }
 
 label words_peak(const workload_report *workload)
 {
-    gint64 bytes = per_core(workload->newest, MAX(workload->need_bytes, workload->peak_bytes));
+    gint64 bytes = per_core(workload, MAX(workload->need_bytes, workload->peak_bytes));
     if (bytes == UNKNOWN)
         return size_label(bytes);
     const char *bound = workload->peak_is_floor     ? "over "

@@ -146,7 +146,7 @@ label timestamp_label_range(gint64 first, gint64 last)
     if (strcmp(from.text, to.text) == 0)
         return to;
     civil_time start = timestamp_to_civil(first, ZONE_LOCAL);
-    if (last - first < 180 * DAY_S)
+    if (last - first < 32 * DAY_S || start.year == timestamp_to_civil(last, ZONE_LOCAL).year)
         from = label_printf("%d %s", start.day, month_names[start.month - 1]);
     return label_printf("%s to %s", from.text, to.text);
 }
