@@ -21,6 +21,15 @@ const advice_rule advice_standard_rule = {
     .start_any_fit = 1.0 / 3,
 };
 
+job_query advice_evidence_query(const site_config *config, const job_query *window, gint64 instant)
+{
+    job_query query = *window;
+    gint64 lookback_start = MAX(instant - config->advice.lookback_days * DAY_S, QUERY_NO_START);
+    query.since = MIN(query.since, lookback_start);
+    query.account = query.partition = NULL;
+    return query;
+}
+
 advice_request advice_request_of(const site_config *config, const job_record *job,
                                  workload_kind kind)
 {
@@ -39,31 +48,39 @@ static gint64 whole_bytes(double bytes)
     return (gint64)ceil(MIN(bytes, (double)SIZE_LIMIT_BYTES));
 }
 
-/* Each unit's share goes up to whole MiB with four significant bits (15, 16, 18, 20 ...), then to
- * the site's step. */
-static gint64 round_up(gint64 bytes, const advice_request *request)
+/* Up to whole MiB with four significant bits: 15, 16, 18, 20 and so on. */
+static gint64 round_share(gint64 bytes)
 {
-    gint64 mib = MAX(divide_up(divide_up(bytes, request->units), MIB), 1);
+    gint64 mib = MAX(divide_up(bytes, MIB), 1);
     gint64 grain = 1;
     while (mib >= grain * 16)
         grain *= 2;
-    gint64 share = divide_up(mib, grain) * grain * MIB;
-    gint64 step = request->limits->step_bytes;
-    if (step > 0)
-        share = divide_up(mib * MIB, step) * step;
-    return size_times(share, request->units);
+    return divide_up(mib, grain) * grain * MIB;
 }
 
-/* The least whole figure for each unit that gives the job these bytes. */
+/* What each unit's share must be a multiple of. Directives are in whole MiB. */
+static gint64 step_of(const advice_request *request)
+{
+    return divide_up(MAX(request->limits->step_bytes, 1), MIB) * MIB;
+}
+
 static gint64 at_least(gint64 bytes, const advice_request *request)
 {
-    gint64 step = MAX(request->limits->step_bytes, MIB);
+    gint64 step = step_of(request);
     return size_times(divide_up(divide_up(bytes, request->units), step) * step, request->units);
+}
+
+static gint64 round_up(gint64 bytes, const advice_request *request)
+{
+    gint64 share = round_share(divide_up(bytes, request->units));
+    /* A step that is coarser than the rounding takes its place. */
+    return at_least(step_of(request) * 16 > share ? bytes : size_times(share, request->units),
+                    request);
 }
 
 static gint64 at_most(gint64 bytes, const advice_request *request)
 {
-    gint64 step = MAX(request->limits->step_bytes, MIB);
+    gint64 step = step_of(request);
     return bytes / request->units / step * step * request->units;
 }
 
@@ -198,10 +215,18 @@ gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs)
 {
     if (obstacle_to_cut(all_runs) != BECAUSE_FITS || rule->start_any_fit <= 0)
         return UNKNOWN;
-    return whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit);
+    /* Round, so that the figure that a report prints is the very one that holds. */
+    return round_share(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
 }
 
-gboolean advice_start_suits(const advice_rule *rule, const evidence *same_request)
+gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,
+                              gint64 requested_bytes)
+{
+    gint64 threshold = advice_start_threshold(rule, all_runs);
+    return threshold > 0 && requested_bytes >= threshold;
+}
+
+gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_request)
 {
     return obstacle_to_cut(same_request) == BECAUSE_FITS &&
            (double)same_request->clean_runs >= rule->start_runs &&

@@ -3,6 +3,7 @@
 #define MEMREPORT_ADVICE_H
 
 #include "analysis/evidence.h"
+#include "model/query.h"
 #include "model/report.h"
 
 /* The rule's constants; doc/advice.md explains each. Only bench/tune_advice.c varies them. */
@@ -18,6 +19,10 @@ typedef struct {
     double start_any_fit; /* likewise, for all the user's runs and any request */
 } advice_rule;
 extern const advice_rule advice_standard_rule;
+
+/* Widens window to all that advice given at that instant rests on: the look-back before it, in
+ * whichever account or partition. */
+job_query advice_evidence_query(const site_config *config, const job_query *window, gint64 instant);
 
 /* The request being judged. */
 typedef struct {
@@ -68,11 +73,14 @@ gint64 advice_size(const advice_rule *rule, const advice_request *request, const
 /* The same for one finished run taken alone, as the standard rule sizes it. */
 gint64 advice_size_for_run(const site_config *config, const job_record *job);
 
-/* A workload that has never run may start at three quarters of its request. That holds for every
- * request from the first function's result up (UNKNOWN for none), and for a request that the
- * second accepts, given the user's runs with exactly that request. */
+/* Whether a workload that has never run may start at three quarters of its request: going by all
+ * of its user's runs, and by those with exactly that request. Either is enough. */
+gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,
+                              gint64 requested_bytes);
+gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_request);
+
+/* The least request that advice_start_for_any accepts, or UNKNOWN. */
 gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs);
-gboolean advice_start_suits(const advice_rule *rule, const evidence *same_request);
 
 /* Those three quarters, or UNKNOWN where the site's limits make the cut pointless. */
 gint64 advice_start_size(const advice_request *request);

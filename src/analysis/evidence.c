@@ -32,6 +32,7 @@ run_facts run_facts_of(const job_record *job, workload_kind kind)
 {
     run_facts run = {
         .requested_bytes = MAX(job->requested_bytes, 0),
+        .end = job->end,
         .elapsed_s = MAX(job->elapsed_s, 0),
         .killed = job->quality == PEAK_KILLED,
         .suspect = job->quality == PEAK_SUSPECT,

@@ -9,6 +9,7 @@
 /* What one run shows. A size that does not apply is 0. */
 typedef struct {
     gint64 requested_bytes;
+    gint64 end;
     gint64 elapsed_s;
     gint64 need_bytes;    /* of the kind that the request limits; above the request after a kill */
     gint64 ceiling_bytes; /* a virtual size that stands in for a resident one */

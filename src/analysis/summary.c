@@ -42,16 +42,6 @@ struct summary {
     guint64 last_key;
 };
 
-/* A workload is judged on all its recent runs, in whichever account or partition. */
-static job_query with_lookback(const site_config *config, job_query query)
-{
-    gint64 end = query.until != QUERY_NO_END ? query.until : g_get_real_time() / G_USEC_PER_SEC;
-    gint64 lookback_start = MAX(end - config->advice.lookback_days * DAY_S, QUERY_NO_START);
-    query.since = MIN(query.since, lookback_start);
-    query.account = query.partition = NULL;
-    return query;
-}
-
 static void clear_workload_group(gpointer group)
 {
     workload_clear(&((workload_group *)group)->work);
@@ -59,11 +49,12 @@ static void clear_workload_group(gpointer group)
 
 summary *summary_new(const site_config *config, const job_query *window, summary_depth depth)
 {
+    gint64 end = window->until != QUERY_NO_END ? window->until : g_get_real_time() / G_USEC_PER_SEC;
     summary *totals = g_new(summary, 1);
     *totals = (summary){
         .config = config,
         .window = *window,
-        .wanted = depth == SUMMARY_WORKLOADS ? with_lookback(config, *window) : *window,
+        .wanted = depth == SUMMARY_WORKLOADS ? advice_evidence_query(config, window, end) : *window,
         .namer = depth == SUMMARY_WORKLOADS ? workload_namer_new(config) : NULL,
         .users = group_table_new(sizeof(user_group), NULL),
         .members = group_table_new(sizeof(member_group), NULL),
@@ -162,10 +153,9 @@ static void finish_member(site_report *site, const member_group *member)
 static void finish_request(const request_group *same)
 {
     const member_group *member = same->key.parent;
-    gint64 threshold = advice_start_threshold(&advice_standard_rule, &member->runs);
-    gboolean said = threshold > 0 && same->key.number >= threshold;
+    gboolean said = advice_start_for_any(&advice_standard_rule, &member->runs, same->key.number);
     if (member->usage.jobs > 0 && same->may_start_lower && !said &&
-        advice_start_suits(&advice_standard_rule, &same->runs))
+        advice_start_for_same(&advice_standard_rule, &same->runs))
         add_start(member, same->key.number, FALSE, &same->runs);
 }
 

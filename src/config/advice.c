@@ -17,7 +17,7 @@ static gboolean check_pattern(const char *pattern, GError **error)
 }
 
 const config_key advice_config_keys[] = {
-    {"lookback_days", KEY_INTEGER, AT(lookback_days), "30", 1, 3660},
+    {"lookback_days", KEY_INTEGER, AT(lookback_days), "30", 1, MOST_LOOKBACK_DAYS},
     {"workload_patterns", KEY_TEXTS, AT(workload_patterns), .check = check_pattern},
     {"catch_all_names", KEY_TEXTS, AT(catch_all_names), .check = check_pattern},
     {NULL},

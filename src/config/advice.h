@@ -4,6 +4,8 @@
 
 #include "config/schema.h"
 
+#define MOST_LOOKBACK_DAYS 3660
+
 typedef struct {
     gint64 lookback_days;
     char **workload_patterns; /* a job name that matches is cut down to the first group */

@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* For a comparison function: positive if a is the larger. */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 const char *const advice_verdict_words[] = {"none", "keep", "lower", "raise", NULL};
 
 void workload_report_free(workload_report *workload)

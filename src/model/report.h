@@ -5,6 +5,9 @@
 #include "model/column.h"
 #include "model/usage.h"
 
+/* For a comparison function: positive if a is the larger. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 typedef enum {
     ADVICE_NONE, /* the records do not support any */
     ADVICE_KEEP,
