@@ -4,11 +4,23 @@
 
 #include "source/reader.h"
 
+/* SCHEDULER_PBS or SCHEDULER_TORQUE, whichever is set up on this host, or SCHEDULER_UNKNOWN. */
+scheduler_kind pbs_find_scheduler(void);
+
 /* Patterns for the server's accounting logs, to g_strfreev; NULL if PBS is not set up here. */
 char **pbs_find_accounting(void);
 
-/* Runs qstat for running jobs. */
+/* Whether patterns match a file that the caller may read. As a rule only root may, and only on
+ * the server. */
+gboolean pbs_logs_are_readable(char **patterns);
+
+gboolean pbs_has_qstat(void);
+
+/* Runs qstat for running jobs, and for the finished ones that the server still remembers. */
 gboolean pbs_commands_read(const read_request *request, GError **error);
+
+/* The same for running jobs alone, where the logs supply the others. */
+gboolean pbs_running_read(const read_request *request, GError **error);
 
 extern const file_format pbs_log_format;
 extern const file_format pbs_qstat_format;

@@ -1,0 +1,46 @@
+#include "source/pbs/emit.h"
+
+#include "model/job_detail.h"
+#include "source/pbs/record.h"
+
+pbs_emitter pbs_emitter_for(const read_request *request)
+{
+    return (pbs_emitter){request, g_string_new(NULL)};
+}
+
+void pbs_emitter_clear(pbs_emitter *emitter)
+{
+    g_string_free(emitter->storage, TRUE);
+}
+
+static void note_rules(pbs_emitter *emitter, const pbs_record *record)
+{
+    const job_record *job = &record->job;
+    read_log *log = emitter->request->log;
+    gboolean torque = job->scheduler == SCHEDULER_TORQUE;
+    if (!(emitter->dialects_seen & (1U << job->scheduler)))
+        read_log_version(log, torque ? "Torque" : "PBS Pro or OpenPBS");
+    emitter->dialects_seen |= 1U << job->scheduler;
+    if (torque && record->request_field == PBS_MEM && job->nodes > 1 &&
+        !emitter->noted_torque_mem) {
+        read_log_assume(log, "Torque's mem is taken to cover all of a job's nodes together.");
+        emitter->noted_torque_mem = TRUE;
+    }
+}
+
+gboolean pbs_emit(pbs_emitter *emitter, const pbs_fields *fields, const char *place, gint64 line,
+                  GError **error)
+{
+    const read_request *request = emitter->request;
+    g_autoptr(GError) fault = NULL;
+    pbs_record record;
+    pbs_outcome outcome = pbs_record_build(fields, emitter->storage, &record, &fault);
+    if (outcome == PBS_RECORD_MALFORMED)
+        read_log_skip(request->log, place, line, "%s", fault->message);
+    if (outcome != PBS_RECORD_JOB || !query_matches(request->query, &record.job))
+        return TRUE;
+    note_rules(emitter, &record);
+    g_autoptr(job_detail) detail = request->query->detail ? pbs_explain(fields, &record) : NULL;
+    record.job.detail = detail;
+    return reader_emit(request, &record.job, error);
+}
