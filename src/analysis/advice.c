@@ -4,18 +4,18 @@
 
 /* The records cannot say how much a killed job needs. */
 #define GROWTH_AFTER_KILL 1.5
-#define START_SHARE 0.75
 
 /* A request within a hundredth of an overrun has met it; see PEAK_AT_LIMIT. */
 #define OVERRUN_TOLERANCE 1.01
 
 const advice_rule advice_standard_rule = {
-    .margin = 0.05,
-    .doubt = 0.25,
+    .margin = 0.1,
     .spare_bytes = 32 * MIB,
-    .cheap = 0.05,
+    .cheap = 0.02,
+    .cheap_limit = 4,
     .enough_runs = 5,
     .worthwhile = 0.85,
+    .start_share = 0.75,
     .start_runs = 10,
     .start_fit = 0.6,
     .start_any_fit = 1.0 / 3,
@@ -89,7 +89,7 @@ static gint64 site_default(const advice_request *request)
     return size_times(request->limits->default_per_core_bytes, request->cores);
 }
 
-/* Headroom on a short job costs next to nothing, so it gets more, up to its peak again. */
+/* Headroom on a short job costs next to nothing, so it gets more. */
 static double cheap_headroom(const advice_rule *rule, const evidence *runs,
                              const evidence *all_runs)
 {
@@ -97,16 +97,19 @@ static double cheap_headroom(const advice_rule *rule, const evidence *runs,
         return 0;
     double typical_job = (double)all_runs->used / (double)all_runs->measured_runs;
     double mean_s = MAX((double)runs->measured_s / (double)runs->measured_runs, 1);
-    return MIN(rule->cheap * typical_job / mean_s, (double)runs->need_bytes);
+    return MIN(rule->cheap * typical_job / mean_s, rule->cheap_limit * (double)runs->need_bytes);
+}
+
+static double with_margin(const advice_rule *rule, const evidence *runs)
+{
+    return (double)runs->need_bytes * (1 + rule->margin) + rule->spare_bytes;
 }
 
 /* Never looks at the request, so following the advice cannot change it. */
 gint64 advice_size(const advice_rule *rule, const advice_request *request, const evidence *runs,
                    const evidence *all_runs)
 {
-    double share = 1 + rule->margin + rule->doubt / (double)MAX(runs->clean_runs, 1);
-    double bytes =
-        (double)runs->need_bytes * share + rule->spare_bytes + cheap_headroom(rule, runs, all_runs);
+    double bytes = with_margin(rule, runs) + cheap_headroom(rule, runs, all_runs);
     /* A virtual size already overstates the memory in use, so it gets no headroom. */
     return round_up(MAX(whole_bytes(bytes), runs->ceiling_bytes), request);
 }
@@ -138,9 +141,8 @@ static gint64 trim_to_limit(gint64 bytes, gint64 limit, const advice_request *re
 static advice advise_more(const advice_rule *rule, const advice_request *request,
                           const evidence *runs, advice_cause cause)
 {
-    double covered = (double)runs->need_bytes * (1 + 2 * rule->margin) + rule->spare_bytes;
     double grown = (double)runs->killed_request_bytes * GROWTH_AFTER_KILL;
-    gint64 bytes = round_up(whole_bytes(MAX(covered, grown)), request);
+    gint64 bytes = round_up(whole_bytes(MAX(with_margin(rule, runs), grown)), request);
 
     gint64 core_limit = size_times(request->limits->max_per_core_bytes, request->cores);
     gint64 node_limit = size_times(request->limits->node_bytes, request->nodes);
@@ -234,11 +236,12 @@ gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_req
                rule->start_fit * (double)same_request->largest_request_bytes;
 }
 
-gint64 advice_start_size(const advice_request *request)
+gint64 advice_start_size(const advice_rule *rule, const advice_request *request)
 {
     if (request->requested_bytes <= 0 || request->kind == WORKLOAD_CATCH_ALL ||
         request->limits->whole_nodes)
         return UNKNOWN;
-    gint64 bytes = at_least(whole_bytes(START_SHARE * (double)request->requested_bytes), request);
+    gint64 bytes =
+        at_least(whole_bytes(rule->start_share * (double)request->requested_bytes), request);
     return bytes >= site_default(request) && bytes < request->requested_bytes ? bytes : UNKNOWN;
 }

@@ -9,11 +9,12 @@
 /* The rule's constants; doc/advice.md explains each. Only bench/tune_advice.c varies them. */
 typedef struct {
     double margin;        /* headroom over the largest peak, as a share of it */
-    double doubt;         /* and this share again, over the number of clean runs */
     double spare_bytes;   /* and this much for shells and launchers */
     double cheap;         /* and what costs this share of the user's typical job */
+    double cheap_limit;   /* but no more than this many times the peak */
     double enough_runs;   /* with fewer clean runs, a cut stops at half */
     double worthwhile;    /* a cut to more than this share of the request is not given */
+    double start_share;   /* of its request, that a new workload may start at */
     double start_runs;    /* clean runs with one request that speak for a new job with it */
     double start_fit;     /* the largest share of that request that they may have used */
     double start_any_fit; /* likewise, for all the user's runs and any request */
@@ -83,6 +84,6 @@ gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_req
 gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs);
 
 /* Those three quarters, or UNKNOWN where the site's limits make the cut pointless. */
-gint64 advice_start_size(const advice_request *request);
+gint64 advice_start_size(const advice_rule *rule, const advice_request *request);
 
 #endif

@@ -169,7 +169,7 @@ static gint64 advise(const advice_rule *rule, const past_job *past, const eviden
     gboolean may_start_lower =
         advice_start_for_any(rule, &all_runs, past->request.requested_bytes) ||
         advice_start_for_same(rule, &same_request);
-    return may_start_lower ? advice_start_size(&past->request) : UNKNOWN;
+    return may_start_lower ? advice_start_size(rule, &past->request) : UNKNOWN;
 }
 
 static backtest_job describe(const event *submission, gint64 advised_bytes, const evidence *runs)

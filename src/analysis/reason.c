@@ -1,5 +1,7 @@
 #include "analysis/reason.h"
 
+#include <math.h>
+
 #include "analysis/directive.h"
 #include "util/size.h"
 
@@ -170,21 +172,27 @@ static gboolean same_cluster(const GArray *starts, guint first, guint second)
 /* One sentence for the cluster whose entries begin at first. Returns the next cluster's first. */
 static guint append_starts(GString *out, const GArray *starts, guint first)
 {
-    g_string_append(out, out->len > 0 ? " New jobs" : "New jobs");
+    g_string_append(out, out->len > 0 ? " For a new kind of job" : "For a new kind of job");
     if (!same_cluster(starts, 0, starts->len - 1))
         g_string_append_printf(out, " on %s", g_array_index(starts, start_advice, first).cluster);
-    g_string_append(out, " can start at three quarters of your usual request where that is ");
+    g_string_append(out, ", start at three quarters of what you would usually ask, if that is ");
+    double fullest = 0;
     guint i = first;
     for (; same_cluster(starts, first, i); i++) {
         const start_advice *start = &g_array_index(starts, start_advice, i);
         if (i > first)
             g_string_append(out, same_cluster(starts, first, i + 1) ? ", " : " or ");
-        g_string_append_printf(out, "%s%s (%s used at most %s)", start->or_more ? "at least " : "",
-                               size_label(start->requested_bytes).text,
-                               label_plural(start->runs, "run").text,
-                               size_label(start->peak_bytes).text);
+        g_string_append_printf(out, "%s%s", start->or_more ? "at least " : "",
+                               size_label(start->requested_bytes).text);
+        fullest = MAX(fullest, (double)start->peak_bytes / (double)start->requested_bytes);
     }
-    g_string_append(out, " for the whole job.");
+    const start_advice *only = &g_array_index(starts, start_advice, first);
+    if (i == first + 1 && only->or_more)
+        g_string_append_printf(out, " in all: your largest recent run used %s.",
+                               size_label(only->peak_bytes).text);
+    else
+        g_string_append_printf(out, " in all: no comparable run used more than %.0f%% of it.",
+                               ceil(100 * fullest));
     return i;
 }
 

@@ -84,7 +84,7 @@ static void add_evidence(summary *totals, member_group *member, job_record *job,
     evidence_add(&same->runs, &run);
     if (!same->may_start_lower) {
         advice_request request = advice_request_of(totals->config, job, WORKLOAD_PLAIN);
-        same->may_start_lower = advice_start_size(&request) > 0;
+        same->may_start_lower = advice_start_size(&advice_standard_rule, &request) > 0;
         member->may_start_lower |= same->may_start_lower;
     }
 }

@@ -1,0 +1,148 @@
+#include "unit.h"
+
+#include "analysis/naming.h"
+
+typedef struct {
+    const char *name;
+    const char *workload;
+    workload_kind kind;
+    const char *comment;
+    gint64 array_id;
+} naming_case;
+
+static void check_all(const site_config *config, const naming_case *cases, size_t count)
+{
+    g_autoptr(workload_namer) namer = workload_namer_new(config);
+    /* The second pass is answered from the namer's memory. */
+    for (size_t i = 0; i < 2 * count; i++) {
+        const naming_case *wanted = &cases[i % count];
+        job_record job = job_unknown;
+        job.name = wanted->name;
+        job.comment = wanted->comment ? wanted->comment : "";
+        job.array_id = wanted->array_id ? wanted->array_id : UNKNOWN;
+        workload_kind kind = workload_namer_apply(namer, &job);
+        assert_string_equal(job.workload, wanted->workload);
+        if (kind != wanted->kind)
+            fail_msg("\"%s\" is of kind %d, not %d", wanted->name, kind, wanted->kind);
+    }
+}
+
+static void check_standard(const naming_case *cases, size_t count)
+{
+    g_autoptr(site_config) config = config_new();
+    check_all(config, cases, count);
+}
+
+TEST(what_changes_between_runs_is_folded)
+{
+    static const naming_case cases[] = {
+        {"align_17", "align_#"},
+        {"k12h8_Assemble.sh", "k#h#_Assemble.sh"},
+        {"add12", "add#"},
+        {"add12345", "add#"},
+        {"split_L4_GTGAAA_R1", "split_#_#_#"},
+        {"demux_ACGTACGT-TTNGGCCA", "demux_#-#"},
+        {"build-3f6c1d5", "build-#"},
+        {"build-1234567", "build-#"},
+        {"build-abc1234567890def", "build-#"},
+        {"build-deadbeef", "build-#"},
+        {"task_3f6c1d52-8a07-4e19-b3d4-52c9e07a61fb.sh", "task_#.sh"},
+        {"task_AAAAAAAA-BBBB-4CCC-ADDD-EEEEEEEEEEEE.sh", "task_#.sh"},
+        {"dump_2025-02-10", "dump_#-#-#"},
+        {"dump_2025-Feb-10", "dump_#-#-#"},
+        {"dump_10Feb2025", "dump_#"},
+        {"dump_march_2025", "dump_#_#"},
+        {"map_SRR1234567", "map_#"},
+        {"map_ERR99", "map_#"},
+        {"call_NA12878", "call_#"},
+        {"call_HG00096", "call_#"},
+        {"call_TCGA-AB-2803-03A", "call_#"},
+        {"plate_H12", "plate_#"},
+        {"qc_sampleB", "qc_sample#"},
+        {"qc_sample_B", "qc_sample_#"},
+        {"qc_sample_ko3", "qc_sample_#"},
+        {"phase_chrX", "phase_chr#"},
+        {"phase_chrMT", "phase_chr#"},
+        {"phase_chr21", "phase_chr#"},
+        {"caf\xc3\xa9 \xff 7", "caf\xc3\xa9 \xff #"},
+    };
+    check_standard(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(words_are_left_alone)
+{
+    static const naming_case cases[] = {
+        {"effaced", "effaced"},
+        {"may_run", "may_run"},
+        {"sample_sort", "sample_sort"},
+        {"GATK_call", "GATK_call"},
+        {"SRR123", "SRR#"},
+        {"decode_1", "decode_#"},
+        {"nf-core_run3", "nf-core_run#"},
+        {"bash_pipeline", "bash_pipeline"},
+    };
+    check_standard(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(workflow_managers_name_the_step)
+{
+    static const char run[] = "3f6c1d52-8a07-4e19-b3d4-52c9e07a61fb";
+    static const naming_case cases[] = {
+        {"nf-RNASEQ_BOWTIE2_(liver_rep1)", "nf-RNASEQ_BOWTIE2", WORKLOAD_NEXTFLOW},
+        {"nf-RNASEQ_BOWTIE2_(a_(b)_'c", "nf-RNASEQ_BOWTIE2", WORKLOAD_NEXTFLOW},
+        {"nf-RNASEQ:ALIGN (liver)", "nf-RNASEQ:ALIGN", WORKLOAD_NEXTFLOW},
+        {"nf-MULTIQC", "nf-MULTIQC", WORKLOAD_NEXTFLOW},
+        {"nf-FASTQC_12", "nf-FASTQC_#", WORKLOAD_NEXTFLOW},
+        {"nf-it's_(x)", "nf-it's_(x)"},
+        {"nf-", "nf-"},
+        {run, "map_reads", WORKLOAD_SNAKEMAKE, "rule_map_reads_wildcards_s1/a b"},
+        {run, "step2", WORKLOAD_SNAKEMAKE, "rule_step2"},
+        {"snakejob.sort_bam.41.sh", "sort_bam", WORKLOAD_SNAKEMAKE},
+        {"fit", "fit", WORKLOAD_PLAIN, "rule_of thumb; rm"},
+        {run, "(unnamed)", WORKLOAD_CATCH_ALL},
+    };
+    check_standard(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(catch_all_names_are_known_unless_they_name_an_array)
+{
+    static const naming_case cases[] = {
+        {"wrap", "wrap", WORKLOAD_CATCH_ALL},
+        {"bash", "bash", WORKLOAD_CATCH_ALL},
+        {"/bin/zsh", "/bin/zsh", WORKLOAD_CATCH_ALL},
+        {"interactive", "interactive", WORKLOAD_CATCH_ALL},
+        {"STDIN", "STDIN", WORKLOAD_CATCH_ALL},
+        {"QLOGIN", "QLOGIN", WORKLOAD_CATCH_ALL},
+        {"python3.12", "python#.#", WORKLOAD_CATCH_ALL},
+        {"sys/dashboard/sys/bc_desktop", "sys/dashboard/sys/bc_desktop", WORKLOAD_CATCH_ALL},
+        {"", "(unnamed)", WORKLOAD_CATCH_ALL},
+        {"wrap", "wrap[1038]", WORKLOAD_PLAIN, .array_id = 1038},
+        {"align", "align", WORKLOAD_PLAIN, .array_id = 1038},
+    };
+    check_standard(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(sites_add_patterns)
+{
+    static const naming_case cases[] = {
+        {"assemble_liver", "assemble"}, {"Fdamj_noskip", "_noskip"},
+        {"other_7", "other_#"},         {"portal12", "portal#", WORKLOAD_CATCH_ALL},
+        {"assemble_\xff", "assemble"},
+    };
+    g_autoptr(site_config) config = config_new();
+    config->advice.workload_patterns = g_strsplit("^(assemble|polish)_ _noskip$ ^(x)?", " ", -1);
+    config->advice.catch_all_names = g_strsplit("^portal", " ", -1);
+    check_all(config, cases, G_N_ELEMENTS(cases));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_changes_between_runs_is_folded),
+        cmocka_unit_test(words_are_left_alone),
+        cmocka_unit_test(workflow_managers_name_the_step),
+        cmocka_unit_test(catch_all_names_are_known_unless_they_name_an_array),
+        cmocka_unit_test(sites_add_patterns),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
