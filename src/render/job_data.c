@@ -2,6 +2,7 @@
 
 #include "model/job_columns.h"
 #include "model/job_detail.h"
+#include "render/report_data.h"
 
 #define PART(field) offsetof(job_part, field)
 
@@ -24,24 +25,14 @@ static const column remark_columns[] = {
     {NULL},
 };
 
-static json_object *json_from_array(const column *columns, GArray *records)
-{
-    json_object *array = json_object_new_array();
-    for (size_t i = 0; records && i < records->len; i++)
-        json_object_array_add(
-            array,
-            json_from_record(columns, records->data + i * g_array_get_element_size(records)));
-    return array;
-}
-
 json_object *json_from_job(const job_record *job, const workload_report *workload)
 {
     const job_detail *detail = job->detail;
     json_object *object = json_from_record(job_columns, job);
     json_object_object_add(object, "parts",
-                           json_from_array(part_columns, detail ? detail->parts : NULL));
+                           json_from_records(part_columns, detail ? detail->parts : NULL));
     json_object_object_add(object, "remarks",
-                           json_from_array(remark_columns, detail ? detail->remarks : NULL));
+                           json_from_records(remark_columns, detail ? detail->remarks : NULL));
     g_autoptr(GArray) columns = workload_columns_new();
     json_object_object_add(object, "advice",
                            workload && !job_is_running(job)

@@ -18,6 +18,16 @@ void report_write_csv(FILE *out, const site_report *report, gboolean workloads)
     table_writer_finish(table);
 }
 
+json_object *json_from_records(const column *columns, GArray *records)
+{
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; records && i < records->len; i++)
+        json_object_array_add(
+            array,
+            json_from_record(columns, records->data + i * g_array_get_element_size(records)));
+    return array;
+}
+
 static json_object *json_from_users(const GPtrArray *users, gboolean workloads)
 {
     g_autoptr(GArray) user_columns = user_columns_new();
@@ -34,6 +44,7 @@ static json_object *json_from_users(const GPtrArray *users, gboolean workloads)
             json_object_array_add(list, json_from_record((column *)workload_columns->data,
                                                          user->workloads->pdata[j]));
         json_object_object_add(entry, "workloads", list);
+        json_object_object_add(entry, "new_jobs", json_from_records(start_columns, user->starts));
     }
     return array;
 }

@@ -123,6 +123,13 @@ static gboolean read_pbs_qstat(const job_source *source, const read_request *req
     return pbs_commands_read(request, error);
 }
 
+static gboolean read_pbs_running(const job_source *source, const read_request *request,
+                                 GError **error)
+{
+    (void)source;
+    return pbs_running_read(request, error);
+}
+
 static gboolean is_installed(const char *program)
 {
     g_autofree char *path = g_find_program_in_path(program);
@@ -142,15 +149,25 @@ static void add_slurm(GPtrArray *sources, const site_config *config, const job_q
 
 /* Grid Engine and PBS keep finished jobs in files, and tell of running ones through qstat. */
 static gboolean add_files_and_qstat(GPtrArray *sources, char **patterns, const job_query *query,
-                                    job_source qstat, GError **error)
+                                    job_source qstat, gboolean has_qstat, GError **error)
 {
     if (!patterns)
         return TRUE;
-    if (query->running && (!query->finished || is_installed("qstat"))) {
+    if (query->running && (!query->finished || has_qstat)) {
         qstat.name = g_strdup("qstat");
         add_source(sources, qstat);
     }
     return !query->finished || add_patterns(sources, patterns, error);
+}
+
+/* As a rule only root on the server may read PBS's logs; the others get the server's history. */
+static gboolean add_pbs(GPtrArray *sources, char **patterns, const job_query *query, GError **error)
+{
+    if (!patterns || !pbs_has_qstat() || pbs_logs_are_readable(patterns))
+        return add_files_and_qstat(sources, patterns, query, (job_source){.read = read_pbs_running},
+                                   pbs_has_qstat(), error);
+    add_source(sources, (job_source){g_strdup("qstat"), .read = read_pbs_qstat});
+    return TRUE;
 }
 
 GPtrArray *sources_of_site(const site_config *config, const job_query *query, GError **error)
@@ -168,9 +185,9 @@ GPtrArray *sources_of_site(const site_config *config, const job_query *query, GE
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(source_free);
     if (slurm)
         add_slurm(sources, config, query);
-    if (!add_files_and_qstat(sources, sge, query, (job_source){.read = read_sge_qstat}, error) ||
-        !add_files_and_qstat(sources, pbs, query, (job_source){.read = read_pbs_qstat}, error) ||
-        !add_patterns(sources, config->files, error))
+    if (!add_files_and_qstat(sources, sge, query, (job_source){.read = read_sge_qstat},
+                             is_installed("qstat"), error) ||
+        !add_pbs(sources, pbs, query, error) || !add_patterns(sources, config->files, error))
         return NULL;
     if (sources->len == 0) {
         error_set(error,
