@@ -289,7 +289,7 @@ char *template_render(template_set *set, const char *name, json_object *data, GE
 gboolean template_print(FILE *out, const site_config *config, const char *name, json_object *data,
                         GError **error)
 {
-    g_autoptr(template_set) set = template_set_new(config->mail.templates);
+    g_autoptr(template_set) set = template_set_new(config->template_dir);
     g_autofree char *text =
         template_check(set, name, error) ? template_render(set, name, data, error) : NULL;
     if (text)
