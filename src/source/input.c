@@ -20,6 +20,7 @@ struct input {
     char *buffer;   /* unread bytes lie from start to end, with room for a NUL after */
     size_t start;
     size_t end;
+    gboolean whole_file; /* fd is a regular file, read from its start */
     gboolean exhausted;
     gint64 line_number;
 };
@@ -110,9 +111,9 @@ static gboolean choose_decoder(input *in, GError **error)
 {
     struct stat status;
     char magic[10];
-    gboolean whole_file =
+    in->whole_file =
         fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode) && lseek(in->fd, 0, SEEK_CUR) == 0;
-    gssize count = whole_file ? pread(in->fd, magic, sizeof magic, 0) : 0;
+    gssize count = in->whole_file ? pread(in->fd, magic, sizeof magic, 0) : 0;
     span head = {magic, (size_t)MAX(count, 0)};
 
     const char *argv[] = {decompressor_for(head), "-dc", NULL};
@@ -122,23 +123,30 @@ static gboolean choose_decoder(input *in, GError **error)
             g_prefix_error(error, "%s: ", in->name);
         return in->child != NULL;
     }
-    if (whole_file && !span_starts_with(head, "\x1f\x8b"))
+    if (in->whole_file && !span_starts_with(head, "\x1f\x8b"))
         return TRUE;
     in->gzip = gzdopen(in->fd, "r");
     return (in->gzip && gzbuffer(in->gzip, HEAD_BYTES) == 0) ||
            error_errno(error, "cannot read %s", in->name);
 }
 
+input *input_from_fd(const char *name, int fd, GError **error)
+{
+    g_autoptr(input) in = input_new(name, BUFFER_BYTES);
+    in->fd = fd;
+    return choose_decoder(in, error) && read_head(in, error) ? g_steal_pointer(&in) : NULL;
+}
+
 input *input_open(const char *path, GError **error)
 {
     gboolean standard = strcmp(path, "-") == 0;
-    g_autoptr(input) in = input_new(standard ? "standard input" : path, BUFFER_BYTES);
-    in->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
-    if (in->fd < 0) {
-        error_errno(error, "cannot read %s", in->name);
+    const char *name = standard ? "standard input" : path;
+    int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        error_errno(error, "cannot read %s", name);
         return NULL;
     }
-    return choose_decoder(in, error) && read_head(in, error) ? g_steal_pointer(&in) : NULL;
+    return input_from_fd(name, fd, error);
 }
 
 input *input_from_command(const command_options *options, GError **error)
@@ -188,6 +196,11 @@ int input_plain_fd(const input *in)
     return in->gzip || in->child ? -1 : in->fd;
 }
 
+int input_file_fd(const input *in)
+{
+    return in->whole_file ? in->fd : -1;
+}
+
 span input_head(const input *in)
 {
     return (span){in->buffer + in->start, in->end - in->start};
@@ -203,14 +216,19 @@ gssize input_read(input *in, char *buffer, size_t size, GError **error)
     return (gssize)count;
 }
 
+gboolean input_refuse_line(const input *in, gint64 line_number, GError **error)
+{
+    return error_set(error, "%s:%" G_GINT64_FORMAT ": the line is longer than the limit of 1 MiB",
+                     in->name, line_number);
+}
+
 int input_next_line(input *in, input_line *line, GError **error)
 {
     char *newline = NULL;
     while (!(newline = memchr(in->buffer + in->start, '\n', in->end - in->start)) &&
            !in->exhausted) {
         if (in->end - in->start >= BUFFER_BYTES) {
-            error_set(error, "%s:%" G_GINT64_FORMAT ": the line is longer than the limit of 1 MiB",
-                      in->name, in->line_number + 1);
+            input_refuse_line(in, in->line_number + 1, error);
             return -1;
         }
         if (!fill(in, error))

@@ -14,6 +14,9 @@ typedef struct input input;
  * drops a UTF-8 byte order mark. Returns NULL and sets error if path cannot be read. */
 input *input_open(const char *path, GError **error);
 
+/* The same for a descriptor, which becomes the input's even on failure. */
+input *input_from_fd(const char *name, int fd, GError **error);
+
 /* The standard output of a program; its failure is a read error. */
 input *input_from_command(const command_options *options, GError **error);
 
@@ -34,6 +37,9 @@ command *input_command(const input *in);
 /* The descriptor of an uncompressed regular file, for pread; otherwise -1. */
 int input_plain_fd(const input *in);
 
+/* The descriptor of a regular file, compressed or not, for fstat and pread; otherwise -1. */
+int input_file_fd(const input *in);
+
 /* The first 64 KiB or more, or all of a shorter input. Valid until the first read. */
 span input_head(const input *in);
 
@@ -50,5 +56,8 @@ typedef struct {
 
 /* Returns 1 with a line, 0 at the end, or -1 with error set, also for a line over the limit. */
 int input_next_line(input *in, input_line *line, GError **error);
+
+/* Sets the error for a line over the limit, and returns FALSE. */
+gboolean input_refuse_line(const input *in, gint64 line_number, GError **error);
 
 #endif

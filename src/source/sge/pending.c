@@ -5,15 +5,9 @@ static gboolean never(span head)
 {
     return FALSE;
 }
-char **sge_find_accounting(void)
-{
-    return NULL;
-}
 gboolean sge_running_read(const read_request *request, GError **error)
 {
     return error_set(error, "not written yet");
 }
-const file_format sge_accounting_format = {"Grid Engine accounting", never};
-const file_format sge_json_format = {"accounting.jsonl", never};
 const file_format sge_qacct_format = {"qacct -j text", never};
 const file_format sge_qstat_format = {"qstat -j text", never};

@@ -10,8 +10,7 @@ char **sge_find_accounting(void);
 /* Runs qstat for running jobs. */
 gboolean sge_running_read(const read_request *request, GError **error);
 
-extern const file_format sge_accounting_format;
-extern const file_format sge_json_format;
+extern const file_format sge_accounting_format; /* colon fields and accounting.jsonl */
 extern const file_format sge_qacct_format;
 extern const file_format sge_qstat_format;
 

@@ -1,0 +1,154 @@
+#include "source/sge/site.h"
+
+#include <fnmatch.h>
+
+#include "source/sge/sge.h"
+#include "util/file.h"
+
+#define COMPLEXES_LIMIT_BYTES MIB
+#define QCONF_TIMEOUT_S 10
+#define MOST_PES 4096
+
+/* A file of the cell that $SGE_ROOT names, or NULL. */
+static char *cell_file(const char *name)
+{
+    const char *root = g_getenv("SGE_ROOT");
+    const char *cell = g_getenv("SGE_CELL");
+    return root && *root
+               ? g_build_filename(root, cell && *cell ? cell : "default", "common", name, NULL)
+               : NULL;
+}
+
+char **sge_find_accounting(void)
+{
+    /* Rotation gives accounting.0.gz, accounting.2025.01 or accounting-20250101.gz, with or
+     * without .jsonl. Other names are copies, which would count jobs twice. */
+    static const char *const names[] = {"accounting", "accounting.jsonl", "accounting[.-][0-9]*",
+                                        "accounting.jsonl[.-][0-9]*"};
+    g_autofree char *common = cell_file("");
+    if (!common)
+        return NULL;
+    GPtrArray *patterns = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = cell_file(names[i]);
+        if (strchr(names[i], '*') || g_file_test(path, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(patterns, g_steal_pointer(&path));
+    }
+    g_ptr_array_add(patterns, NULL);
+    return (char **)g_ptr_array_free(patterns, FALSE);
+}
+
+gboolean sge_site_owns(const sge_config *config, const input *in)
+{
+    if (input_file_fd(in) < 0)
+        return FALSE;
+    for (char **pattern = config->accounting; pattern && *pattern; pattern++)
+        if (fnmatch(*pattern, input_name(in), FNM_PATHNAME) == 0)
+            return TRUE;
+    g_autofree char *stem = cell_file("accounting");
+    return stem && g_str_has_prefix(input_name(in), stem);
+}
+
+static sge_resources *ask_qconf(const read_request *request)
+{
+    const char *argv[] = {"qconf", "-sc", NULL};
+    command_options options = {
+        .argv = argv, .timeout_s = MIN(request->config->command_timeout_s, QCONF_TIMEOUT_S)};
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = command_output(&options, &error);
+    sge_resources *resources =
+        text ? sge_resources_new(&request->config->sge, text, "what qconf printed", &error) : NULL;
+    if (!resources)
+        read_log_assume(request->log, "The site's memory rules and defaults are not known (%s).",
+                        error->message);
+    return resources;
+}
+
+static sge_resources *load_resources(const read_request *request, gboolean is_local, GError **error)
+{
+    const sge_config *config = &request->config->sge;
+    if (config->complexes) {
+        g_autofree char *text = file_read(config->complexes, COMPLEXES_LIMIT_BYTES, NULL, error);
+        return text ? sge_resources_new(config, text, config->complexes, error) : NULL;
+    }
+    sge_resources *asked = is_local && g_getenv("SGE_ROOT") ? ask_qconf(request) : NULL;
+    return asked ? asked : sge_resources_new(config, NULL, NULL, error);
+}
+
+static char *cluster_name(const sge_config *config, gboolean is_local)
+{
+    if (config->cluster)
+        return g_strdup(config->cluster);
+    g_autofree char *path = is_local ? cell_file("cluster_name") : NULL;
+    char *text = path ? file_read(path, KIB, NULL, NULL) : NULL;
+    return text ? g_strstrip(text) : g_strdup("");
+}
+
+sge_site *sge_site_new(const read_request *request, gboolean is_local, GError **error)
+{
+    sge_resources *resources = load_resources(request, is_local, error);
+    if (!resources)
+        return NULL;
+    sge_site *site = g_new(sge_site, 1);
+    *site = (sge_site){
+        .request = request,
+        .config = &request->config->sge,
+        .is_local = is_local,
+        .resources = resources,
+        .cluster = cluster_name(&request->config->sge, is_local),
+        .stated = g_hash_table_new(NULL, NULL),
+        .multi_host = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    return site;
+}
+
+void sge_site_free(sge_site *site)
+{
+    if (!site)
+        return;
+    sge_resources_free(site->resources);
+    g_hash_table_unref(site->stated);
+    g_hash_table_unref(site->multi_host);
+    g_free(site->cluster);
+    g_free(site);
+}
+
+gboolean sge_site_first_time(sge_site *site, const void *subject)
+{
+    return g_hash_table_add(site->stated, (gpointer)subject);
+}
+
+gboolean sge_site_is_multi_host(sge_site *site, const char *pe)
+{
+    gpointer known = NULL;
+    if (g_hash_table_lookup_extended(site->multi_host, pe, NULL, &known))
+        return known != NULL;
+    gboolean matches = FALSE;
+    for (char **pattern = site->config->multi_host_pes; pattern && *pattern; pattern++)
+        matches |= fnmatch(*pattern, pe, FNM_CASEFOLD) == 0;
+    if (g_hash_table_size(site->multi_host) < MOST_PES)
+        g_hash_table_insert(site->multi_host, g_strdup(pe), GINT_TO_POINTER(matches));
+    return matches;
+}
+
+const char *sge_site_account(const sge_site *site, const char *account, const char *project,
+                             const char *department, const char *group)
+{
+    /* In the order of sge_account_field. "sge" is the account of a job without -A. */
+    const char *labels[] = {*account && strcmp(account, "sge") != 0 ? account : project, account,
+                            project, department, group};
+    return sge_unless_none(labels[site->config->account_from]);
+}
+
+GArray *sge_job_numbers(const job_query *query)
+{
+    if (!query->job_ids)
+        return NULL;
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (const char *const *id = query->job_ids; *id; id++) {
+        gint64 number = 0;
+        if (span_to_integer((span){*id, strcspn(*id, ".")}, SGE_NUMBER_LIMIT, &number))
+            g_array_append_val(numbers, number);
+    }
+    return numbers;
+}
