@@ -1,27 +1,11 @@
 #include "analysis/naming.h"
 
+#include "analysis/catch_all.h"
 #include "analysis/name_fold.h"
-
-#define UNNAMED "(unnamed)"
-
-/* Matched against folded names. */
-static const char built_in_catch_all[] =
-    "(?i)^(?:"
-    /* What schedulers call a job that was given no name. */
-    "wrap|sbatch|srun|salloc|allocation|no-shell|stdin|qlogin|qrlogin|qrsh|\\(unnamed\\)"
-    /* Shells, interpreters and launchers, which lend srun their own name. */
-    "|(?:/\\S*/)?(?:(?:ba|z|k|c|tc|da|fi)?sh|i?python[#.]*|r|rscript|perl|java|julia|env|time"
-    "|mpirun|mpiexec|singularity|apptainer)"
-    /* Sessions in which people do one thing after another. */
-    "|_?s?interactive|interact|idv#|(?:sys/dashboard|ondemand|ood)[/"
-    "_-].*|.*jupyter.*|.*\\bjhub\\b.*"
-    "|rstudio(?:-server)?|vscode.*|code-server"
-    ")$";
 
 struct workload_namer {
     GPtrArray *patterns;   /* GRegex */
     GPtrArray *catch_alls; /* GRegex */
-    GHashTable *kinds;     /* of the plain names seen so far, to spare the regular expressions */
     GString *workload;
 };
 
@@ -38,8 +22,6 @@ workload_namer *workload_namer_new(const site_config *config)
     workload_namer *namer = g_new(workload_namer, 1);
     namer->patterns = compile_all(config->advice.workload_patterns);
     namer->catch_alls = compile_all(config->advice.catch_all_names);
-    g_ptr_array_add(namer->catch_alls, advice_config_compile(built_in_catch_all, NULL));
-    namer->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     namer->workload = g_string_new(NULL);
     return namer;
 }
@@ -109,37 +91,33 @@ static void name_by_folding(GString *workload, const char *name)
 {
     name_fold(workload, span_of(name));
     if (strspn(workload->str, "#-_. ") == workload->len)
-        g_string_assign(workload, UNNAMED);
+        g_string_assign(workload, UNNAMED_WORKLOAD);
 }
 
-static workload_kind kind_of_plain_name(workload_namer *namer)
+static gboolean is_catch_all(const workload_namer *namer, const char *workload)
 {
-    const char *name = namer->workload->str;
-    void *known = NULL;
-    if (g_hash_table_lookup_extended(namer->kinds, name, NULL, &known))
-        return (workload_kind)GPOINTER_TO_INT(known);
-    workload_kind kind = WORKLOAD_PLAIN;
     for (guint i = 0; i < namer->catch_alls->len; i++)
-        if (g_regex_match(namer->catch_alls->pdata[i], name, 0, NULL))
-            kind = WORKLOAD_CATCH_ALL;
-    g_hash_table_insert(namer->kinds, g_strdup(name), GINT_TO_POINTER(kind));
-    return kind;
+        if (g_regex_match(namer->catch_alls->pdata[i], workload, 0, NULL))
+            return TRUE;
+    return catch_all_matches(workload);
 }
 
 static workload_kind name_job(workload_namer *namer, const job_record *job)
 {
     if (!name_by_site_pattern(namer, job->name)) {
         span rule = snakemake_rule(job);
-        g_string_append_len(namer->workload, rule.text, (gssize)rule.length);
-        if (rule.length > 0)
+        if (rule.length > 0) {
+            g_string_append_len(namer->workload, rule.text, (gssize)rule.length);
             return WORKLOAD_SNAKEMAKE;
+        }
         if (name_by_nextflow_process(namer->workload, job->name))
             return WORKLOAD_NEXTFLOW;
         name_by_folding(namer->workload, job->name);
     }
-    workload_kind kind = kind_of_plain_name(namer);
-    if (kind != WORKLOAD_CATCH_ALL || job->array_id <= 0)
-        return kind;
+    if (!is_catch_all(namer, namer->workload->str))
+        return WORKLOAD_PLAIN;
+    if (job->array_id <= 0)
+        return WORKLOAD_CATCH_ALL;
     /* The tasks of one array are alike, whatever it is called. */
     g_string_append_printf(namer->workload, "[%" G_GINT64_FORMAT "]", job->array_id);
     return WORKLOAD_PLAIN;
@@ -159,7 +137,6 @@ void workload_namer_free(workload_namer *namer)
         return;
     g_ptr_array_unref(namer->patterns);
     g_ptr_array_unref(namer->catch_alls);
-    g_hash_table_unref(namer->kinds);
     g_string_free(namer->workload, TRUE);
     g_free(namer);
 }

@@ -13,9 +13,8 @@ typedef struct {
 static void check_all(const site_config *config, const naming_case *cases, size_t count)
 {
     g_autoptr(workload_namer) namer = workload_namer_new(config);
-    /* The second pass is answered from the namer's memory. */
-    for (size_t i = 0; i < 2 * count; i++) {
-        const naming_case *wanted = &cases[i % count];
+    for (size_t i = 0; i < count; i++) {
+        const naming_case *wanted = &cases[i];
         job_record job = job_unknown;
         job.name = wanted->name;
         job.comment = wanted->comment ? wanted->comment : "";
