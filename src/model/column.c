@@ -75,3 +75,9 @@ const column *column_find(const column *columns, const char *name)
             return columns;
     return NULL;
 }
+
+char *column_list_words(const column *definition)
+{
+    const char *const *words = definition->words;
+    return words ? g_strjoinv(", ", (char **)words + (words[0][0] == '\0')) : NULL;
+}

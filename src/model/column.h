@@ -68,6 +68,9 @@ GArray *column_list_new(void);
  * those whose name the list has already. */
 void column_list_append(GArray *list, const column *columns, size_t offset);
 
+/* The words of a COLUMN_WORD as "a, b, c", to g_free; NULL for other columns. */
+char *column_list_words(const column *definition);
+
 /* By name in any letter case, or NULL. */
 const column *column_find(const column *columns, const char *name);
 

@@ -40,13 +40,14 @@ static inline char *reserve(GString *out, size_t size)
     return out->str + length;
 }
 
-static char *put_awkward_text(GString *out, const char *text)
+static char *put_awkward_text(GString *out, const char *text, bool quoted)
 {
-    g_autofree char *cell = g_strconcat(needs_guard(text) ? "'" : "", text, NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *cell = g_strconcat(needs_guard(text) ? "'" : "", valid, NULL);
     size_t length = strlen(cell);
     size_t size = 2 * length + 2;
     char *at = reserve(out, size + 1);
-    return at + csv_write(at, size, cell, length);
+    return quoted ? at + csv_write(at, size, cell, length) : mempcpy(at, cell, length);
 }
 
 static char *put_text(GString *out, const char *text)
@@ -55,12 +56,14 @@ static char *put_text(GString *out, const char *text)
         return reserve(out, 1);
     size_t length = strlen(text);
     char *at = reserve(out, length + 1);
-    bool awkward = text[0] == ' ' || text[length - 1] == ' ' || needs_guard(text);
+    bool quoted = text[0] == ' ' || text[length - 1] == ' ' || needs_guard(text);
+    int bits = 0;
     for (size_t i = 0; i < length; i++) {
-        awkward |= needs_quotes[(guchar)text[i]];
+        quoted |= needs_quotes[(guchar)text[i]];
+        bits |= (guchar)text[i];
         at[i] = text[i];
     }
-    return awkward ? put_awkward_text(out, text) : at + length;
+    return quoted || bits > 0x7f ? put_awkward_text(out, text, quoted) : at + length;
 }
 
 void csv_line_append_header(GString *out, const column *columns)

@@ -5,8 +5,8 @@
 #include "model/column.h"
 #include "util/span.h"
 
-/* Each appends one line, with its LF. Text that a spreadsheet would run as a formula gets an
- * apostrophe in front. */
+/* Each appends one line, with its LF. Text is made valid UTF-8, and gets an apostrophe in front if
+ * a spreadsheet would run it as a formula. */
 void csv_line_append_header(GString *out, const column *columns);
 void csv_line_append(GString *out, const column *columns, const void *record);
 

@@ -141,8 +141,7 @@ static char *describe_expected(const binding *bound, cell_result result)
 {
     const column *definition = bound->column;
     if (definition->type == COLUMN_WORD) {
-        g_autofree char *words =
-            g_strjoinv(", ", (char **)definition->words + (definition->words[0][0] == '\0'));
+        g_autofree char *words = column_list_words(definition);
         return g_strconcat("one of ", words, NULL);
     }
     if (definition->type == COLUMN_TIME)
