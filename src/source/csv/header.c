@@ -1,6 +1,5 @@
 #include "source/csv/header.h"
 
-#include "model/job.h"
 #include "model/job_columns.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -81,10 +80,7 @@ static gboolean match_cells(const csv_row *row, GPtrArray *columns, GString *unk
         if (!found && row->cells[i].length > 0 && unknown->len < 200)
             g_string_append_printf(unknown, "%s%.*s", unknown->len > 0 ? ", " : "",
                                    SPAN_FORMAT(row->cells[i]));
-        /* The workload follows from the name, by the rules of the site that reads it. */
-        gboolean stored =
-            found && !found->derive && found->offset != offsetof(job_record, workload);
-        g_ptr_array_add(columns, stored ? (gpointer)found : NULL);
+        g_ptr_array_add(columns, found && job_column_is_read(found) ? (gpointer)found : NULL);
     }
     return has_column(columns, "requested_bytes") || has_column(columns, "peak_bytes") ||
            error_set(error, "the header has neither requested_bytes nor peak_bytes");
