@@ -84,8 +84,13 @@ static char *nextflow_block(const job_record *job, gint64 bytes)
     gint64 mib = divide_up(divide_up(bytes, MAX(parts, 1)), MIB);
     GString *block = g_string_new("process {\n    withName: '");
     append_selector(block, job->workload + strlen(NEXTFLOW_PREFIX));
-    g_string_append_printf(block, "' {\n        memory = '%" G_GINT64_FORMAT " %s'\n    }\n}",
-                           mib % 1024 == 0 ? mib / 1024 : mib, mib % 1024 == 0 ? "GB" : "MB");
+    /* A plain figure would also take away the larger retries that most pipelines rely on. */
+    g_string_append_printf(block,
+                           "' { // %s\n"
+                           "        memory = { %" G_GINT64_FORMAT ".%s * task.attempt }\n"
+                           "    }\n}",
+                           job->workload, mib % 1024 == 0 ? mib / 1024 : mib,
+                           mib % 1024 == 0 ? "GB" : "MB");
     return g_string_free(block, FALSE);
 }
 

@@ -53,6 +53,19 @@ static void append_runs(GString *out, const reason_facts *facts)
     append_use(out, facts);
 }
 
+static gint64 full_size(const reason_facts *facts)
+{
+    return advice_size(&advice_standard_rule, facts->request, facts->runs, facts->all_runs);
+}
+
+static void append_few_runs(GString *out, const reason_facts *facts)
+{
+    g_string_append_printf(
+        out, "; %s until %.0f runs have finished, when %s may do",
+        facts->workload->verdict == ADVICE_LOWER ? "the cut stops at half" : "no further cut",
+        advice_standard_rule.enough_runs, typed_size(facts, full_size(facts)).text);
+}
+
 static void append_fit(GString *out, const reason_facts *facts)
 {
     gboolean lower = facts->workload->verdict == ADVICE_LOWER;
@@ -64,13 +77,14 @@ static void append_fit(GString *out, const reason_facts *facts)
     g_string_append(out, lower ? "would have fitted in " : "fitted in ");
     append_runs(out, facts);
     if (facts->cause == BECAUSE_FEW_RUNS)
-        g_string_append_printf(out, "; %s until %.0f runs have finished",
-                               lower ? "the cut stops at half" : "no further cut",
-                               advice_standard_rule.enough_runs);
+        append_few_runs(out, facts);
     else if (facts->cause == BECAUSE_SITE_DEFAULT)
         g_string_append(out, "; there is no need to go below the site's default");
     else if (facts->cause == BECAUSE_WHOLE_NODES)
         g_string_append(out, "; it has whole nodes, so asking for less would free nothing");
+    else if (!lower && facts->workload->newest->quality == PEAK_AT_LIMIT &&
+             facts->workload->peak_kind == MEMORY_RESIDENT)
+        g_string_append(out, "; a peak at the limit is often just file cache");
 }
 
 static void append_shortage(GString *out, const reason_facts *facts)
@@ -104,8 +118,7 @@ static void append_no_request(GString *out, const reason_facts *facts)
     if (runs->killed_runs > 0) {
         g_string_append_printf(out, ", and ran out %s", times(runs->killed_runs).text);
     } else if (runs->clean_runs > 0 && runs->suspect_runs == 0) {
-        gint64 bytes = advice_size(&advice_standard_rule, facts->request, runs, facts->all_runs);
-        g_autofree char *directive = directive_spell(facts->workload->newest, bytes);
+        g_autofree char *directive = directive_spell(facts->workload->newest, full_size(facts));
         g_string_append_printf(out, "; %s would have held ", directive);
         append_runs(out, facts);
     }

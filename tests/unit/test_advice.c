@@ -30,7 +30,8 @@ static job_record killed_job(gint64 requested_bytes)
 TEST(a_cut_follows_the_evidence)
 {
     g_autoptr(GArray) history = history_of(fixture_job("align", ASKED, PEAK), 4);
-    expect(NULL, history, ADVICE_LOWER, "--mem-per-cpu=8G", "stops at half until 5 runs");
+    expect(NULL, history, ADVICE_LOWER, "--mem-per-cpu=8G",
+           "stops at half until 5 runs have finished, when 3.5G a core may do");
     history_add(history, fixture_job("align", ASKED, GIB), 384);
     expect(NULL, history, ADVICE_LOWER, "--mem-per-cpu=3584M",
            "would have fitted in all 388 runs; the largest used 3.1G a core");

@@ -47,12 +47,14 @@ TEST(workflow_managers_get_their_own_setting)
          {SCOPE_NODE, 1, ""},
          WORKLOAD_NEXTFLOW,
          "nf-RNASEQ_STAR2",
-         "process {\n    withName: 'RNASEQ.STAR2' {\n        memory = '14 GB'\n    }\n}"},
+         "process {\n    withName: 'RNASEQ.STAR2' { // nf-RNASEQ_STAR2\n        memory = { 14.GB * "
+         "task.attempt }\n    }\n}"},
         {SCHEDULER_GRIDENGINE,
          {SCOPE_CORE, 4, "h_rss"},
          WORKLOAD_NEXTFLOW,
          "nf-QC",
-         "process {\n    withName: 'QC' {\n        memory = '3584 MB'\n    }\n}"},
+         "process {\n    withName: 'QC' { // nf-QC\n        memory = { 3584.MB * task.attempt }\n  "
+         "  }\n}"},
         {SCHEDULER_SLURM,
          {SCOPE_NODE, 1, ""},
          WORKLOAD_SNAKEMAKE,
