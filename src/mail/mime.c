@@ -5,6 +5,9 @@
 
 #include "util/mailbox.h"
 
+/* With its last character, such a word still fits on a header line. */
+#define ENCODED_WORD_BYTES 36
+
 static void add_mailbox(GMimeMessage *message, GMimeAddressType type, const char *text)
 {
     g_autofree char *name = mailbox_name(text);
@@ -27,6 +30,23 @@ static void set_raw_header(GMimeMessage *message, const char *name, const char *
     set_header(message, name, "");
     GMimeHeaderList *headers = g_mime_object_get_header_list(GMIME_OBJECT(message));
     g_mime_header_set_raw_value(g_mime_header_list_get_header(headers, name), raw);
+}
+
+/* GMime passes on text that looks like an encoded word, which the reader would then decode. */
+static void set_subject(GMimeMessage *message, const char *subject)
+{
+    if (!strstr(subject, "=?")) {
+        g_mime_message_set_subject(message, subject, "utf-8");
+        return;
+    }
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (const char *end = subject; *subject; subject = end) {
+        while (*end && end - subject < ENCODED_WORD_BYTES)
+            end = g_utf8_next_char(end);
+        g_autofree char *word = g_base64_encode((const guchar *)subject, (size_t)(end - subject));
+        g_string_append_printf(words, "%s=?utf-8?b?%s?=", words->len > 0 ? "\n " : "", word);
+    }
+    set_raw_header(message, "Subject", words->str);
 }
 
 static void set_unsubscribe(GMimeMessage *message, const char *contact, const char *user)
@@ -91,7 +111,7 @@ GBytes *mime_compose(const mail_config *config, const letter *words, const char 
     add_mailbox(message, GMIME_ADDRESS_TYPE_REPLY_TO, contact);
     for (; *to; to++)
         add_mailbox(message, GMIME_ADDRESS_TYPE_TO, *to);
-    g_mime_message_set_subject(message, words->subject, "utf-8");
+    set_subject(message, words->subject);
     set_header(message, "Auto-Submitted", "auto-generated");
     /* Exchange ignores Auto-Submitted when it sends out-of-office replies. */
     set_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply");

@@ -79,6 +79,7 @@ json_object *view_of_totals(const site_report *report, const user_report *user)
     view_take(view, "heading", words_heading(report, user));
     view_take(view, "memory_used", words_memory_used(usage));
     view_take(view, "caveats", words_caveats(usage));
+    view_set_flag(view, "memory_known", !isnan(usage_efficiency(usage)));
     view_set_flag(view, "has_cpu", !isnan(usage_cpu_efficiency(usage)));
     view_set(view, "tip", user ? user->start_text : "");
     return view;
