@@ -18,7 +18,7 @@ static gboolean copy_jobs(cli_context *context, const archive_store *store, cons
 {
     g_autoptr(workload_namer) namer = workload_namer_new(context->config);
     g_autoptr(archive_update) update =
-        archive_update_new(store, (workload_labeller){label_workload, namer});
+        archive_update_new(store, (workload_labeller){label_workload, namer}, context->log);
     read_request request = {context->config, query, context->log, archive_update_add, update};
     g_autoptr(GPtrArray) sources = cli_sources(context, query, error);
     gboolean read = sources && sources_read(sources, &request, error);
@@ -52,8 +52,6 @@ static gboolean run(cli_context *context, GError **error)
         return FALSE;
     if (routine && query.since == QUERY_NO_START)
         schedule_note_full_read(store, context->now, counts.read);
-    if (counts.undated > 0)
-        cli_warn("left out %s with no end time", label_plural(counts.undated, "job").text);
     if (!quiet) {
         print_counts(output_stream(out), store, &counts);
         cli_warn_assumptions(context);

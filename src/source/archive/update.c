@@ -2,6 +2,7 @@
 
 #include "source/archive/digest.h"
 #include "source/archive/matcher.h"
+#include "source/csv/job_csv.h"
 
 /* About 45 MB. Past it, the days with most waiting are written. */
 #define MOST_WAITING_JOBS 120000
@@ -14,6 +15,7 @@ typedef struct {
 struct archive_update {
     const archive_store *store;
     workload_labeller labeller;
+    read_log *log;
     archive_matcher *matcher;
     GHashTable *days; /* waiting_day, by day */
     guint waiting_jobs;
@@ -29,10 +31,11 @@ static void free_day(gpointer data)
     g_free(day);
 }
 
-archive_update *archive_update_new(const archive_store *store, workload_labeller labeller)
+archive_update *archive_update_new(const archive_store *store, workload_labeller labeller,
+                                   read_log *log)
 {
     archive_update *update = g_new(archive_update, 1);
-    *update = (archive_update){store, labeller, matcher_new(store, &query_everything),
+    *update = (archive_update){store, labeller, log, matcher_new(store, &query_everything),
                                g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_day)};
     return update;
 }
@@ -92,17 +95,22 @@ static void write_days(archive_update *update, guint jobs_to_leave)
 static void plan_change(archive_update *update, waiting_day *day, const job_record *job,
                         archive_match match)
 {
+    update->counts.kept += match.kind == MATCH_ARCHIVED;
+    if (match.kind == MATCH_ARCHIVED ||
+        (match.kind == MATCH_LIVE && match.content == fingerprint_content(job)))
+        return;
+    if (!job_csv_can_hold(job)) {
+        read_log_skip(update->log, job->job_id, 0, "this job is past the limits of a CSV row");
+        return;
+    }
     if (match.kind == MATCH_NONE) {
         g_ptr_array_add(day->changes.added, job_copy(job));
         update->counts.added++;
-        update->waiting_jobs++;
-    } else if (match.kind == MATCH_ARCHIVED) {
-        update->counts.kept++;
-    } else if (match.content != fingerprint_content(job)) {
+    } else {
         g_hash_table_insert(day->changes.replaced, GUINT_TO_POINTER(match.row), job_copy(job));
         update->counts.updated++;
-        update->waiting_jobs++;
     }
+    update->waiting_jobs++;
 }
 
 gboolean archive_update_add(job_record *job, void *data, GError **error)
@@ -111,7 +119,7 @@ gboolean archive_update_add(job_record *job, void *data, GError **error)
     archive_update *update = data;
     update->counts.read++;
     if (job->end == UNKNOWN) {
-        update->counts.undated++;
+        read_log_skip(update->log, job->job_id, 0, "this job has no end time to archive it by");
         return TRUE;
     }
     waiting_day *day = find_day(update, job->end / DAY_S);

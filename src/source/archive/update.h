@@ -11,11 +11,11 @@ typedef struct {
     gint64 added;
     gint64 updated; /* by late steps, or by a change in the configuration */
     gint64 kept;    /* as archived, because the source has lost part of them */
-    gint64 undated; /* left out, for lack of an end */
 } archive_counts;
 
-/* store, which must be open to write, is borrowed. */
-archive_update *archive_update_new(const archive_store *store, workload_labeller labeller);
+/* store, which must be open to write, is borrowed. Jobs that it cannot take go to log. */
+archive_update *archive_update_new(const archive_store *store, workload_labeller labeller,
+                                   read_log *log);
 
 /* A job_sink that never fails: one damaged day must not keep the others from being archived. */
 gboolean archive_update_add(job_record *job, void *data, GError **error);

@@ -1,6 +1,7 @@
 #include "source/csv/job_csv.h"
 
 #include "model/csv_line.h"
+#include "model/job_columns.h"
 #include "source/csv/cell.h"
 #include "source/csv/header.h"
 #include "util/error.h"
@@ -30,10 +31,10 @@ typedef struct {
 
 static gint64 limit_of(const column *definition)
 {
+    if (definition->type == COLUMN_TIME || definition->offset == offsetof(job_record, elapsed_s))
+        return TIME_LIMIT_S;
     if (g_str_has_suffix(definition->name, "_id"))
         return G_MAXINT64;
-    if (definition->offset == offsetof(job_record, elapsed_s))
-        return TIME_LIMIT_S;
     gboolean large =
         g_str_has_suffix(definition->name, "_bytes") || g_str_has_suffix(definition->name, "_s");
     return large ? SIZE_LIMIT_BYTES : COUNT_LIMIT;
@@ -160,6 +161,24 @@ typedef enum {
     ROW_FATAL,
 } row_result;
 
+/* A row of sums, or of units under the header, as people add them in a spreadsheet. */
+static gboolean is_annotation(const job_record *job)
+{
+    static const char *const words[] = {"Total", "Totals", "Grand total", "Sum", "Average", NULL};
+    if (job->state != STATE_UNKNOWN)
+        return FALSE;
+    const char *texts[] = {job->cluster, job->job_id, job->user, job->name};
+    size_t given = 0;
+    size_t labels = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        given += !cell_is_blank(span_of(texts[i]));
+        labels += span_find_word(span_of(texts[i]), words) >= 0;
+    }
+    if (given > 0)
+        return labels == given;
+    return MAX(MAX(job->requested_bytes, job->peak_bytes), MAX(job->start, job->end)) == UNKNOWN;
+}
+
 static row_result read_job(csv_reader *reader, const csv_row *row, job_record *job, GError **fault)
 {
     if (row->count < reader->cells || row->filled > reader->header_cells) {
@@ -181,7 +200,10 @@ static row_result read_job(csv_reader *reader, const csv_row *row, job_record *j
         if (result != CELL_EXACT)
             note_reading(reader, result);
     }
-    return ROW_JOB;
+    if (!is_annotation(job))
+        return ROW_JOB;
+    error_set(fault, "a row of totals or units, not a job");
+    return ROW_MALFORMED;
 }
 
 static gboolean read_row(const csv_row *row, void *data, GError **error)
@@ -207,6 +229,21 @@ static gboolean read_row(const csv_row *row, void *data, GError **error)
                                    g_steal_pointer(&fault), "%s:%" G_GINT64_FORMAT ": ",
                                    reader->name, row->line);
     return result != ROW_FATAL;
+}
+
+gboolean job_csv_can_hold(const job_record *job)
+{
+    size_t text_bytes = 0;
+    for (const column *each = job_columns; each->name; each++) {
+        column_value value = column_get(each, job);
+        if (each->type == COLUMN_TEXT)
+            text_bytes += strlen(value.text);
+        else if ((each->type == COLUMN_INTEGER || each->type == COLUMN_TIME) &&
+                 value.integer > COUNT_LIMIT && value.integer > limit_of(each))
+            return FALSE;
+    }
+    /* A byte may be written as three, and the name stands again as the workload. */
+    return text_bytes < (size_t)INPUT_LINE_LIMIT_BYTES / 7 && !is_annotation(job);
 }
 
 static gboolean recognise(span head)

@@ -6,4 +6,7 @@
 
 extern const file_format job_csv_format;
 
+/* Whether job's row would be within this reader's limits. */
+gboolean job_csv_can_hold(const job_record *job);
+
 #endif
