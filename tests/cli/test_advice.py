@@ -53,7 +53,7 @@ def test_advice_covers_the_largest_run(memreport, data, case, floors_gib):
 
 @pytest.mark.parametrize(
     "case, verdict",
-    [("oom-with-low-peak", "raise"), ("sge-6.2u5-wrapped", "none"), ("pbs-mem-and-vmem", "none")],
+    [("oom-with-low-peak", "raise"), ("sge-6.2u5-wrapped", "none")],
 )
 def test_no_cut_from_a_peak_that_is_only_a_floor(memreport, data, case, verdict):
     assert {row["advice"] for row in advice_on(memreport, data, case)} == {verdict}

@@ -60,7 +60,9 @@ static inline site_report *history_report_for(const site_config *config, const G
 static inline site_report *history_report(const site_config *config, const GArray *history)
 {
     g_autoptr(site_config) plain = config_new();
-    return history_report_for(config ? config : plain, history, &query_everything);
+    job_query window = query_everything;
+    window.running = TRUE;
+    return history_report_for(config ? config : plain, history, &window);
 }
 
 static inline const user_report *first_user(const site_report *report)

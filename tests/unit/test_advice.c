@@ -86,6 +86,7 @@ TEST(weak_records_earn_no_cut)
         {"align", STATE_FAILED, PEAK_MEASURED, GIB, MEMORY_UNKNOWN, "reached its end"},
         {"align", STATE_CANCELLED, PEAK_MEASURED, GIB, MEMORY_UNKNOWN, "reached its end"},
         {"align", STATE_COMPLETED, PEAK_MEASURED, GIB, MEMORY_VIRTUAL, "address space"},
+        {"align", STATE_RUNNING, PEAK_MEASURED, GIB, MEMORY_UNKNOWN, "still running"},
         {"wrap", STATE_COMPLETED, PEAK_MEASURED, GIB, MEMORY_UNKNOWN, "unrelated jobs"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
