@@ -229,6 +229,7 @@ static void read_record(const sge_site *site, const fields *line, sge_item *item
     record->deleted_by =
         has_field(line, MAXPSS) ? sge_unless_none(field_text(line, QDEL_INFO)) : "";
     record->request = sge_resources_request(site->resources, record->category, TRUE);
+    record->odd_id = "";
     record->live_state = STATE_UNKNOWN;
 }
 

@@ -73,9 +73,11 @@ static void explain_request(job_detail *detail, const sge_record *master, const 
 static const char *peak_origin(const sge_record *master, const sge_peak *peak)
 {
     if (peak->kind == MEMORY_VIRTUAL)
-        return "The peak is maxvmem, a virtual size, which overstates the RAM used.";
+        return peak->doubt == DOUBT_WRAPPED
+                   ? "The peak shown is maxvmem, a virtual size."
+                   : "The peak is maxvmem, a virtual size, which overstates the RAM used.";
     if (master->maxvmem_kind == MEMORY_RESIDENT)
-        return job_is_running(&(job_record){.state = master->live_state})
+        return master->live_state != STATE_UNKNOWN
                    ? "The peak so far is maxvmem, which here is resident size."
                    : "The peak is the larger of maxvmem, which here is resident size, and "
                      "ru_maxrss.";

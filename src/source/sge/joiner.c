@@ -33,18 +33,6 @@ struct sge_joiner {
     gboolean closed;
 };
 
-static gint64 key_of(const sge_record *record)
-{
-    return (gint64)((guint64)record->task << 32 | (guint64)record->job);
-}
-
-/* g_int64_hash ignores the upper half before GLib 2.76. */
-static guint hash_key(gconstpointer key)
-{
-    guint64 bits = (guint64) * (const gint64 *)key;
-    return (guint)bits + (guint)(bits >> 32) * 2654435761U;
-}
-
 static void group_free(gpointer data)
 {
     task_group *group = data;
@@ -64,7 +52,7 @@ sge_joiner *sge_joiner_new(sge_site *site)
 {
     sge_joiner *joiner = g_new0(sge_joiner, 1);
     joiner->site = site;
-    joiner->groups = g_hash_table_new_full(hash_key, g_int64_equal, NULL, group_free);
+    joiner->groups = g_hash_table_new_full(sge_key_hash, g_int64_equal, NULL, group_free);
     joiner->names = g_string_chunk_new(4 * KIB);
     joiner->straddlers = g_array_new(FALSE, FALSE, sizeof(waiting_run));
     g_array_set_clear_func(joiner->straddlers, waiting_clear);
@@ -91,7 +79,7 @@ void sge_joiner_mark_seam(sge_joiner *joiner)
 
 static task_group *find_group(sge_joiner *joiner, const sge_record *record, gboolean create)
 {
-    gint64 key = key_of(record);
+    gint64 key = sge_record_key(record);
     task_group *group = g_hash_table_lookup(joiner->groups, &key);
     if (group || !create)
         return group;

@@ -93,7 +93,9 @@ static gboolean is_reserved(const sge_site *site, const sge_record *record)
 {
     const sge_usage *usage = &record->usage;
     double held_s = usage->cpu_s / (double)MAX(record->slots, 1);
-    if (usage->cpu_s == 0 || fabs(held_s - (double)(usage->end - usage->start)) > 2)
+    /* qstat's figures lag by a report from the host, and its text may give no run time. */
+    gboolean ended = record->live_state == STATE_UNKNOWN;
+    if (usage->cpu_s == 0 || (ended && fabs(held_s - (double)sge_record_elapsed_s(record)) > 2))
         return FALSE;
     gint64 bytes = usage->maxvmem_bytes;
     double mem = (double)bytes / GIB * held_s;
@@ -158,7 +160,7 @@ static sge_doubt find_doubt(sge_site *site, const sge_run *run, const sge_peak *
         return DOUBT_UNSAMPLED;
     if (run->task_count > 0 || master->slots < 2 || !sge_site_is_multi_host(site, master->pe))
         return DOUBT_NONE;
-    gint64 elapsed_s = master->usage.end - master->usage.start;
+    gint64 elapsed_s = sge_record_elapsed_s(master);
     gboolean idle = peak->cpu_s * 2 <= (double)elapsed_s * (double)master->slots;
     return idle && elapsed_s >= LEAST_SPINNING_S ? DOUBT_OTHER_HOSTS : DOUBT_SUMMED;
 }

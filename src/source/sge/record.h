@@ -58,6 +58,7 @@ typedef struct {
     const char *pe;
     const char *category;
     const char *deleted_by;
+    const char *odd_id; /* in place of job, in text that was edited */
     gint64 job;
     gint64 task; /* 0 unless it is of an array */
     gint64 submit;
@@ -66,7 +67,8 @@ typedef struct {
     sge_request request;
 
     sge_form form;
-    job_state live_state; /* STATE_UNKNOWN once it has ended */
+    job_state live_state;  /* STATE_UNKNOWN once it has ended */
+    gint64 live_elapsed_s; /* 0 if not known */
     /* Set by sge_dialect_apply. */
     memory_kind maxvmem_kind;
     sge_wrap wrap;
@@ -85,6 +87,21 @@ static inline gint64 sge_time(gint64 stamp)
     if (stamp > most_seconds * 1000)
         return MIN(stamp / 1000000, most_seconds);
     return stamp > most_seconds ? stamp / 1000 : stamp;
+}
+
+/* The job and task numbers in one, for tables made with sge_key_hash and g_int64_equal. */
+static inline gint64 sge_record_key(const sge_record *record)
+{
+    return (gint64)((guint64)record->task << 32 | (guint64)record->job);
+}
+
+guint sge_key_hash(gconstpointer key);
+
+/* The run time so far, or 0 if that is not known. */
+static inline gint64 sge_record_elapsed_s(const sge_record *record)
+{
+    return record->live_state != STATE_UNKNOWN ? record->live_elapsed_s
+                                               : record->usage.end - record->usage.start;
 }
 
 /* Whether it stands for a run that began and is over. */

@@ -19,6 +19,8 @@ static char *prepend_number(char *end, gint64 number)
 /* printf would cost a fifth of the time of a large read. */
 static const char *spell_id(const sge_record *record, char buffer[ID_BYTES])
 {
+    if (*record->odd_id)
+        return record->odd_id;
     char *start = buffer + ID_BYTES - 1;
     *start = '\0';
     if (record->task > 0) {
@@ -87,6 +89,8 @@ static void set_request(job_record *job, const sge_site *site, const sge_record 
     gint64 units = sge_resource_units(resource, master->slots, peak->hosts);
     job->request = (request_form){resource->scope, units, resource->name, resource->limits,
                                   resource->unscheduled};
+    if (resource->scope == SCOPE_CORE && master->slots == 0)
+        return;
     job->requested_bytes = size_times(request->bytes, units);
     if (request->master_bytes > 0) {
         gint64 others = size_times(request->bytes, units - 1);
@@ -136,8 +140,8 @@ gboolean sge_run_emit(sge_site *site, const sge_run *run, GError **error)
     job.state = sge_outcome(site, run, &peak);
     set_peak(&job, run, &peak);
     set_request(&job, site, master, &peak);
-    if (job_is_running(&job) && job.start != UNKNOWN)
-        job.elapsed_s = MAX(g_get_real_time() / G_USEC_PER_SEC - job.start, 0);
+    if (job_is_running(&job))
+        job.elapsed_s = known(master->live_elapsed_s);
     state_assumptions(site, master, &peak);
     if (!request->query->detail)
         return reader_emit(request, &job, error);

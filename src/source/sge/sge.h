@@ -4,7 +4,7 @@
 
 #include "source/reader.h"
 
-/* Patterns for the accounting files under $SGE_ROOT, to g_strfreev; NULL if it is not set. */
+/* Patterns for the accounting files under $SGE_ROOT, to g_strfreev; NULL if there is no cell. */
 char **sge_find_accounting(void);
 
 /* Runs qstat for running jobs. */

@@ -8,11 +8,22 @@
 #define COMPLEXES_LIMIT_BYTES MIB
 #define QCONF_TIMEOUT_S 10
 #define MOST_PES 4096
+#define DEBIAN_ROOT "/var/lib/gridengine"
 
-/* A file of the cell that $SGE_ROOT names, or NULL. */
-static char *cell_file(const char *name)
+/* Debian's commands need no $SGE_ROOT. A site with sacct has moved on from what lies there. */
+static const char *find_root(void)
 {
     const char *root = g_getenv("SGE_ROOT");
+    if (root || !g_file_test(DEBIAN_ROOT "/default/common/accounting", G_FILE_TEST_EXISTS))
+        return root;
+    g_autofree char *sacct = g_find_program_in_path("sacct");
+    return sacct ? NULL : DEBIAN_ROOT;
+}
+
+/* A file of this machine's cell, or NULL if it has none. */
+static char *cell_file(const char *name)
+{
+    const char *root = find_root();
     const char *cell = g_getenv("SGE_CELL");
     return root && *root
                ? g_build_filename(root, cell && *cell ? cell : "default", "common", name, NULL)
@@ -71,7 +82,7 @@ static sge_resources *load_resources(const read_request *request, gboolean is_lo
         g_autofree char *text = file_read(config->complexes, COMPLEXES_LIMIT_BYTES, NULL, error);
         return text ? sge_resources_new(config, text, config->complexes, error) : NULL;
     }
-    sge_resources *asked = is_local && g_getenv("SGE_ROOT") ? ask_qconf(request) : NULL;
+    sge_resources *asked = is_local && find_root() ? ask_qconf(request) : NULL;
     return asked ? asked : sge_resources_new(config, NULL, NULL, error);
 }
 
