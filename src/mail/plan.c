@@ -59,6 +59,20 @@ static gboolean is_held_back(const night_facts *facts, user_plan *plan)
     return plan->outcome != OUTCOME_DUE;
 }
 
+/* From each name to the user's workloads that have it. */
+static GHashTable *index_names(const user_report *user)
+{
+    GHashTable *names =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < user->workloads->len; i++) {
+        workload_report *workload = user->workloads->pdata[i];
+        if (!g_hash_table_contains(names, workload->name))
+            g_hash_table_insert(names, (gpointer)workload->name, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(names, workload->name), workload);
+    }
+    return names;
+}
+
 /* A point for every workload, from the window's report unless older news needs the other. */
 static void gather_points(const night_facts *facts, const user_report *user, user_plan *plan)
 {
@@ -69,11 +83,12 @@ static void gather_points(const night_facts *facts, const user_report *user, use
         g_hash_table_insert(in_window, &workload->key, workload);
     }
 
+    g_autoptr(GHashTable) names = index_names(user);
     gboolean older_news = !recent;
     for (guint i = 0; i < user->workloads->len; i++) {
         const workload_report *workload = user->workloads->pdata[i];
-        mail_point *point =
-            point_new(facts, user, workload, g_hash_table_lookup(in_window, &workload->key));
+        mail_point *point = point_new(facts, g_hash_table_lookup(names, workload->name), workload,
+                                      g_hash_table_lookup(in_window, &workload->key));
         g_ptr_array_add(plan->points, point);
         if (point->kind == POINT_KILL) {
             const kill_record *oldest = point->kills->pdata[point->kills->len - 1];

@@ -24,13 +24,12 @@ static gboolean survives_with_more(const workload_report *workload, gint64 kille
 }
 
 /* More cores are a common way to get more memory, and make another workload of the same name. */
-static gboolean was_mended(const user_report *user, const workload_report *workload,
+static gboolean was_mended(const GPtrArray *namesakes, const workload_report *workload,
                            const kill_record *kill)
 {
-    for (guint i = 0; i < user->workloads->len; i++) {
-        const workload_report *other = user->workloads->pdata[i];
-        if (strcmp(other->name, workload->name) == 0 &&
-            strcmp(other->newest->cluster, workload->newest->cluster) == 0 &&
+    for (guint i = 0; i < namesakes->len; i++) {
+        const workload_report *other = namesakes->pdata[i];
+        if (strcmp(other->newest->cluster, workload->newest->cluster) == 0 &&
             other->newest->start >= kill->end &&
             submitted(other->newest) >= submitted(workload->newest) &&
             survives_with_more(other, kill->requested_bytes))
@@ -47,12 +46,12 @@ static int newest_first(gconstpointer first, gconstpointer second)
 }
 
 /* Kills are remembered one by one, so neither a missed night nor a late record hides one. */
-static void find_kills(const night_facts *facts, const user_report *user, mail_point *point)
+static void find_kills(const night_facts *facts, const GPtrArray *namesakes, mail_point *point)
 {
     const GPtrArray *kills = survey_tally(facts->survey, point->workload)->kills;
     for (guint i = 0; kills && i < kills->len; i++) {
         kill_record *kill = kills->pdata[i];
-        if (kill->end >= facts->kills_since && !was_mended(user, point->workload, kill) &&
+        if (kill->end >= facts->kills_since && !was_mended(namesakes, point->workload, kill) &&
             !ledger_has_kill(facts->book, point->workload, kill->job_id, kill->end))
             g_ptr_array_add(point->kills, kill);
     }
@@ -108,14 +107,14 @@ static void recall(const night_facts *facts, mail_point *point)
         point->earlier = (ledger_point){0};
 }
 
-mail_point *point_new(const night_facts *facts, const user_report *user,
+mail_point *point_new(const night_facts *facts, const GPtrArray *namesakes,
                       const workload_report *workload, const workload_report *in_window)
 {
     mail_point *point = g_new(mail_point, 1);
     *point = (mail_point){POINT_REPORT, workload, .kills = g_ptr_array_new(),
                           .waste = waste_of(facts, in_window)};
     recall(facts, point);
-    find_kills(facts, user, point);
+    find_kills(facts, namesakes, point);
     if (point->kills->len > 0)
         point->kind = POINT_KILL;
     else if (was_fixed(facts, point) && !harm_excludes_job(&facts->config->mail, workload->newest))

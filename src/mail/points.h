@@ -23,9 +23,9 @@ typedef struct {
     gboolean withheld;    /* there is waste, but the user has heard of it */
 } mail_point;
 
-/* For a workload of user, who is from the survey's look-back. in_window is the same workload
- * in the survey's window, or NULL. */
-mail_point *point_new(const night_facts *facts, const user_report *user,
+/* For a workload of the survey's look-back. namesakes lists its user's workloads of that name,
+ * itself included. in_window is the same workload in the survey's window, or NULL. */
+mail_point *point_new(const night_facts *facts, const GPtrArray *namesakes,
                       const workload_report *workload, const workload_report *in_window);
 void point_free(mail_point *point);
 
