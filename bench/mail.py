@@ -16,7 +16,7 @@ HEADER = "job_id,user,job_name,submit,start,end,cores,nodes,requested_bytes,peak
 def generate(path: pathlib.Path, users: int) -> None:
     """A week in which every user is due a message, with five workloads and sometimes a kill."""
     dice = random.Random(5)
-    rows = []
+    rows: list[str] = []
     for user in range(users):
         shapes = [(name, dice.choice([4, 8, 16])) for name in dice.sample(NAMES, 5)]
         for task in range(JOBS_EACH):

@@ -31,7 +31,7 @@ CREATE TABLE points (
     kind TEXT NOT NULL CHECK (kind IN ('kill', 'waste', 'fixed')),
     requested_bytes INTEGER NOT NULL, -- -1 is unknown
     advised_bytes INTEGER NOT NULL,
-    times INTEGER NOT NULL, -- messages in a row that said so
+    times INTEGER NOT NULL, -- how often its waste has been raised; at least 1
     PRIMARY KEY (user, cluster, workload, cores, message)
 ) WITHOUT ROWID;
 CREATE INDEX points_by_message ON points (message);

@@ -62,7 +62,10 @@ static gboolean add_entry(GHashTable *map, span line, GError **error)
     if (fields->len == 0 || (fields->len == 1 && !strchr(field[0], '@')))
         return TRUE;
     int address = fields->len == 2 && !strchr(field[1], '@') ? 0 : 1;
-    if (fields->len != 2 || !mailbox_is_address(field[address]))
+    guint addresses = 0;
+    for (guint i = 1; i < fields->len; i++)
+        addresses += strchr(field[i], '@') != NULL;
+    if (fields->len < 2 || addresses > 1 || !mailbox_is_address(field[address]))
         return error_set(error, "expected a user and one address, found \"%.*s\"",
                          SPAN_FORMAT(span_trim(line)));
     const char *known = g_hash_table_lookup(map, field[!address]);
@@ -80,6 +83,8 @@ static gboolean read_map(GHashTable *map, const char *path, GError **error)
         return FALSE;
     if (strlen(text) != length)
         return error_set(error, "%s: expected UTF-8 text, found UTF-16 or binary data", path);
+    if (!strchr(text, '\n'))
+        g_strdelimit(text, "\r", '\n');
     span rest = {text, length};
     int header = find_header(rest);
     span line;

@@ -81,8 +81,9 @@ static gboolean has_heard(const night_facts *facts, const mail_point *point)
     if (earlier->times == 0 || earlier->kind == POINT_KILL)
         return FALSE;
     /* A second, finer cut is for the user's own report, not for another message. */
-    if (earlier->kind == POINT_FIXED)
-        return (double)newest->requested_bytes <= (double)earlier->requested_bytes * FOLLOWED;
+    if (earlier->kind == POINT_FIXED &&
+        (double)newest->requested_bytes <= (double)earlier->requested_bytes * FOLLOWED)
+        return TRUE;
     /* Jobs that were queued before the message do not show that it was ignored. */
     gint64 wait_days = facts->config->mail.gap_days << CLAMP(earlier->times, 1, MOST_DOUBLINGS);
     return submitted(newest) < earlier->night ||
@@ -136,8 +137,10 @@ void point_record(const mail_point *point, ledger *book, gint64 message)
 {
     if (point->kind == POINT_REPORT)
         return;
-    gint64 before = point->earlier.kind == point->kind ? point->earlier.times : 0;
-    ledger_add_point(book, message, point->workload, point->kind, before + 1);
+    /* The count outlasts a fix, or a request that goes up and down would be news every week. */
+    gint64 before = point->earlier.kind == POINT_KILL ? 0 : point->earlier.times;
+    gint64 times = MAX(before + (point->kind == POINT_WASTE), 1);
+    ledger_add_point(book, message, point->workload, point->kind, times);
     for (guint i = 0; i < point->kills->len; i++) {
         const kill_record *kill = point->kills->pdata[i];
         ledger_add_kill(book, message, point->workload, kill->job_id, kill->end);

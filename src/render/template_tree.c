@@ -125,7 +125,7 @@ static gboolean parse(parser *state, size_t length, GError **error)
         return error_set(error, "%s:%d: expected UTF-8 text", state->tree->path,
                          line_at(state, end));
     for (const char *opening = NULL; (opening = strstr(state->at, "{{"));) {
-        token found = {0};
+        token found = {.first = opening, .after = opening};
         if (!read_token(state, opening, &found, error))
             return FALSE;
         claim_line(state, &found);

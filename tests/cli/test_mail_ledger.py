@@ -77,7 +77,10 @@ def test_killed_while_reading(site):
 
 
 def test_killed_at_every_write_to_the_ledger(memreport, tmp_path):
-    if not shutil.which("strace") or subprocess.run(["strace", "-o", os.devnull, "true"]).returncode:
+    if (
+        not shutil.which("strace")
+        or subprocess.run(["strace", "-o", os.devnull, "true"]).returncode
+    ):
         pytest.skip("needs strace")
     for count in range(1, 200):
         (tmp_path / str(count)).mkdir()

@@ -175,6 +175,7 @@ def test_without_admins_cron_hears_of_missing_addresses(site):
         '"user","address"\n"ann","a.n@example.org"',
         "email,login\na.n@example.org,ann\n",
         "ann: <a.n@example.org>\n",
+        "user,email,name\rann,a.n@example.org,Ann Other\r",
     ],
 )
 def test_the_map_as_people_save_it(site, text):
@@ -190,6 +191,7 @@ def test_the_map_as_people_save_it(site, text):
         ("ann ann.gmail.com\n", "map:1: expected a user and one address"),
         ("\nann -x@example.org\n", "map:2: expected a user and one address"),
         ("ann a@example.org\nann b@example.org\n", "map:2: ann already has the address a@"),
+        ("ann: a@example.org, b@example.org\n", "map:1: expected a user and one address"),
         ("a\0n\0", "UTF-16"),
     ],
 )

@@ -130,7 +130,9 @@ def test_files_made_by_someone_else_neither_stop_block_nor_resume(site):
     script = 'printf %s "$1" >"state/optout/$2" && chmod 444 "state/optout/$2"'
     for user, quiet_until in [("bin", FOR_GOOD), ("nobody", 0)]:
         for name in [user, str(pwd.getpwnam(user).pw_uid)]:
-            done = as_user(site, "daemon", "sh", "-c", script, "sh", choice(user, quiet_until), name)
+            done = as_user(
+                site, "daemon", "sh", "-c", script, "sh", choice(user, quiet_until), name
+            )
             assert done.returncode == 0
     before = set((site.state / "optout").iterdir())
     assert choose(site, "nobody", "--stop").returncode == 0

@@ -106,7 +106,17 @@ def test_a_fix_that_is_undone_is_news_again(site):
     site.add("ann", "align", 6, asked=10)
     assert "Thank you" in site.run(7)[0].subject
     site.add("ann", "align", 13)
-    assert "from 2.5G to 16G a core" in site.run(14)[0].prose
+    assert site.mailed(14) == []
+    site.add("ann", "align", 20)
+    assert "from 2.5G to 16G a core" in site.run(21)[0].prose
+
+
+def test_a_request_that_goes_up_and_down_is_raised_less_and_less(site):
+    raised = []
+    for week in range(18):
+        site.add("ann", "align", 7 * week, asked=10 if week % 2 else 64)
+        raised += [week for mail in site.run(7 * week) if "needs less" in mail.subject]
+    assert raised == [0, 4, 10]
 
 
 def test_jobs_queued_before_a_message_do_not_repeat_it(site):
