@@ -1,0 +1,53 @@
+/* sample.h - what capacity keeps of a job until its workload's advice is known. */
+#ifndef MEMREPORT_SAMPLE_H
+#define MEMREPORT_SAMPLE_H
+
+#include "analysis/capacity/timeline.h"
+#include "model/capacity.h"
+
+typedef struct {
+    guint64 workload; /* its key; see advisor.h */
+    gint64 end;
+    gint64 requested_bytes;
+    gint64 peak_bytes; /* these three are UNKNOWN unless the peak is trusted */
+    gint64 node_peak_bytes;
+    gint64 need_bytes;
+    guint32 elapsed_s; /* these three are 0 if unknown */
+    guint32 cores;
+    guint32 nodes;
+    guint32 group : 24; /* see tally.h */
+    guint32 peak_kind : 2;
+} job_sample;
+
+/* A sample, with what follows from it once every job has been read. */
+typedef struct {
+    const job_sample *sample;
+    guint partition;
+    gboolean whole_nodes;
+    double core_s; /* of the whole run */
+    time_stint stint;
+    gint64 bytes[CAPACITY_SCENARIOS]; /* its request in each scenario; may be UNKNOWN */
+} sized_job;
+
+/* The memory that a job holds above its trusted peak, or UNKNOWN. */
+static inline gint64 sample_unused_bytes(const job_sample *sample)
+{
+    if (sample->requested_bytes <= 0 || sample->peak_bytes <= 0)
+        return UNKNOWN;
+    return MAX(sample->requested_bytes - sample->peak_bytes, 0);
+}
+
+/* The cores, beyond its own, whose share of such nodes' memory a job takes. It is counted in
+ * bytes of that share, so that sums are exact. */
+static inline gint64 stranded_bytes(gint64 core_bytes, gint64 cores, gint64 bytes)
+{
+    return MAX(bytes - size_times(core_bytes, cores), 0);
+}
+
+/* One core's share of a node's memory. */
+static inline gint64 node_core_bytes(node_shape node)
+{
+    return MAX(node.bytes / node.cores, 1);
+}
+
+#endif

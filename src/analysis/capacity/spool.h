@@ -1,0 +1,23 @@
+/* spool.h - keep any number of samples in bounded memory.
+ *
+ * Past the first few megabytes they go to a private, nameless file in $TMPDIR or /var/tmp. */
+#ifndef MEMREPORT_SPOOL_H
+#define MEMREPORT_SPOOL_H
+
+#include "analysis/capacity/sample.h"
+
+typedef struct sample_spool sample_spool;
+
+sample_spool *spool_new(void);
+
+/* Accepts NULL. */
+void spool_free(sample_spool *spool);
+
+gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error);
+
+typedef void (*spool_visitor)(const job_sample *samples, size_t count, void *data);
+
+/* Passes on every sample, some at a time. Several threads may do this at once. */
+gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error);
+
+#endif
