@@ -27,6 +27,11 @@ AC_CACHE_CHECK([for a Python with pytest], [ac_cv_path_PYTHON],
     [ac_cv_path_PYTHON=python3], [/usr/bin$PATH_SEPARATOR$PATH])])
 AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
 
+AC_ARG_WITH([systemdsystemunitdir],
+  [AS_HELP_STRING([--with-systemdsystemunitdir=DIR], [install the nightly timer, turned off])],
+  [AC_SUBST([systemdsystemunitdir], [$withval])], [with_systemdsystemunitdir=no])
+AM_CONDITIONAL([SYSTEMD_UNITS], [test "$with_systemdsystemunitdir" != no])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR_CFLAGS=-Werror])
 AC_SUBST([WERROR_CFLAGS])

@@ -262,8 +262,14 @@ static gboolean run(cli_context *context, GError **error)
     };
     search.wanted.job_ids = *ids ? (const char *const *)ids : NULL;
     search.wanted.running = search.wanted.detail = TRUE;
-    return find_jobs(&search, error) && (search.jobs->len == 0 || write_jobs(&search, error)) &&
-           check_all_found(&search, error);
+    if (!find_jobs(&search, error))
+        return FALSE;
+    /* The log may say why a job is missing. */
+    if (search.jobs->len == 0)
+        cli_warn_assumptions(context);
+    else if (!write_jobs(&search, error))
+        return FALSE;
+    return check_all_found(&search, error);
 }
 
 const cli_command job_command = {

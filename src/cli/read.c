@@ -44,35 +44,43 @@ GPtrArray *cli_sources(const cli_context *context, const job_query *query, GErro
                            : sources_of_site(context->config, query, error);
 }
 
-static gboolean read_all(const cli_context *context, const read_request *request, GError **error)
+typedef gboolean (*sources_reader)(const GPtrArray *, const read_request *, GError **);
+
+static gboolean read_with(sources_reader read_all, cli_context *context, const job_query *query,
+                          job_sink sink, void *data, GError **error)
 {
-    g_autoptr(GPtrArray) sources = cli_sources(context, request->query, error);
+    g_autoptr(GPtrArray) sources = cli_sources(context, query, error);
     if (!sources)
         return FALSE;
-    if (context->inputs || context->config->only_database)
-        return sources_read(sources, request, error);
-    return archive_read_with(sources, request, error);
-}
-
-gboolean cli_read(cli_context *context, const job_query *query, job_sink sink, void *data,
-                  GError **error)
-{
     read_request request = {context->config, query, context->log, sink, data};
     /* Rows that stream to the same terminal show progress by themselves. */
     gboolean rows_shown =
         context->format != FORMAT_TEXT && !context->output_path && isatty(STDOUT_FILENO);
     if (!isatty(STDERR_FILENO) || rows_shown)
-        return read_all(context, &request, error);
+        return read_all(sources, &request, error);
 
     g_autoptr(GAsyncQueue) stop = g_async_queue_new();
     progress meter = {sink, data, 0, stop};
     request.sink = count_job;
     request.data = &meter;
     GThread *painter = g_thread_new("progress", draw_progress, &meter);
-    gboolean ok = read_all(context, &request, error);
+    gboolean ok = read_all(sources, &request, error);
     g_async_queue_push(stop, &meter);
     g_thread_join(painter);
     return ok;
+}
+
+gboolean cli_read(cli_context *context, const job_query *query, job_sink sink, void *data,
+                  GError **error)
+{
+    return read_with(context->inputs ? sources_read : archive_read_with, context, query, sink, data,
+                     error);
+}
+
+gboolean cli_read_live(cli_context *context, const job_query *query, job_sink sink, void *data,
+                       GError **error)
+{
+    return read_with(sources_read, context, query, sink, data, error);
 }
 
 site_report *cli_summarise(cli_context *context, const job_query *window, summary_depth depth,

@@ -8,10 +8,14 @@
 /* The job_source list for --input, or else for the site. */
 GPtrArray *cli_sources(const cli_context *context, const job_query *query, GError **error);
 
-/* Streams the jobs that query wants from those sources and, unless the command line named the
- * source, from the archive. Shows progress if it takes long and standard error is a terminal. */
+/* Streams the jobs that query wants from those sources and, unless they are --input,
+ * from the archive. Shows progress if it takes long and standard error is a terminal. */
 gboolean cli_read(cli_context *context, const job_query *query, job_sink sink, void *data,
                   GError **error);
+
+/* The same without the archive. */
+gboolean cli_read_live(cli_context *context, const job_query *query, job_sink sink, void *data,
+                       GError **error);
 
 /* Reads and summarises the jobs that window selects. */
 site_report *cli_summarise(cli_context *context, const job_query *window, summary_depth depth,

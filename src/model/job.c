@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/job_detail.h"
+#include "util/packed.h"
 
 /* Bounds this close differ only by a shell or an srun: the peak is as good as measured. */
 #define CLOSE_BOUNDS_BYTES (16 * MIB)
@@ -140,17 +141,7 @@ job_record *job_copy(const job_record *job)
     const char **strings[] = {&draft.cluster,   &draft.job_id,      &draft.user, &draft.account,
                               &draft.partition, &draft.qos,         &draft.name, &draft.comment,
                               &draft.workload,  &draft.request.name};
-    size_t size = sizeof draft;
-    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
-        size += strlen(*strings[i]) + 1;
-
-    job_record *copy = g_malloc(size);
-    char *next = (char *)(copy + 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
-        const char *original = *strings[i];
-        *strings[i] = next;
-        next = g_stpcpy(next, original) + 1;
-    }
+    job_record *copy = packed_new(sizeof draft, strings, G_N_ELEMENTS(strings));
     draft.detail = job_detail_ref(job->detail);
     *copy = draft;
     return copy;

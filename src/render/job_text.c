@@ -54,8 +54,10 @@ static void print_request(const terminal *screen, const job_record *job)
         return;
     }
     g_autoptr(GString) text = g_string_new(size_label_precise(job->requested_bytes).text);
-    if (*job->request.name)
-        g_string_append_printf(text, " of %s", job->request.name);
+    /* A PBS select statement ends in the resource's name. */
+    const char *colon = strrchr(job->request.name, ':');
+    if (*job->request.name && !strchr(job->request.name, '+'))
+        g_string_append_printf(text, " of %s", colon ? colon + 1 : job->request.name);
     if (job->request.units > 1)
         g_string_append_printf(text, " (%s a %s x %s)",
                                size_label(job->requested_bytes / job->request.units).text,

@@ -5,6 +5,44 @@
 static const char *const month_names[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                           "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
 
+/* UTC is plain arithmetic here, because timegm and gmtime_r take a lock that readers' and
+ * writers' threads would queue for. Years start in March, so that the leap day comes last. */
+#define DAYS_BEFORE_1970 719468
+
+static gint64 days_before_year(gint64 year)
+{
+    return year * 365 + year / 4 - year / 100 + year / 400;
+}
+
+static gint64 days_before_month(gint64 months_since_march)
+{
+    return (153 * months_since_march + 2) / 5;
+}
+
+static gint64 seconds_from_utc(civil_time civil)
+{
+    gint64 days = days_before_year(civil.year - (civil.month < 3)) +
+                  days_before_month((civil.month + 9) % 12) + civil.day - 1 - DAYS_BEFORE_1970;
+    return days * DAY_S + civil.hour * HOUR_S + civil.minute * MINUTE_S + civil.second;
+}
+
+static civil_time utc_from_seconds(gint64 seconds)
+{
+    gint64 days = seconds / DAY_S + DAYS_BEFORE_1970;
+    gint64 year = days * 400 / days_before_year(400) + 1;
+    while (days_before_year(year) > days)
+        year--;
+    days -= days_before_year(year);
+    int month = (int)((5 * days + 2) / 153);
+    int rest = (int)(seconds % DAY_S);
+    return (civil_time){(int)year + (month >= 10),
+                        (month + 2) % 12 + 1,
+                        (int)(days - days_before_month(month)) + 1,
+                        rest / 3600,
+                        rest / 60 % 60,
+                        rest % 60};
+}
+
 gboolean timestamp_from_civil(civil_time civil, time_zone zone, gint64 *seconds)
 {
     if (civil.year < 1970 || civil.year > 9999 || civil.month < 1 || civil.month > 12 ||
@@ -19,18 +57,17 @@ gboolean timestamp_from_civil(civil_time civil, time_zone zone, gint64 *seconds)
                         .tm_min = civil.minute,
                         .tm_sec = civil.second,
                         .tm_isdst = -1};
-    *seconds = zone == ZONE_UTC ? timegm(&fields) : mktime(&fields);
+    *seconds = zone == ZONE_UTC ? seconds_from_utc(civil) : mktime(&fields);
     return *seconds >= 0 && *seconds <= TIME_LIMIT_S;
 }
 
 civil_time timestamp_to_civil(gint64 seconds, time_zone zone)
 {
     time_t instant = CLAMP(seconds, 0, TIME_LIMIT_S);
-    struct tm fields = {0};
     if (zone == ZONE_UTC)
-        gmtime_r(&instant, &fields);
-    else
-        localtime_r(&instant, &fields);
+        return utc_from_seconds(instant);
+    struct tm fields = {0};
+    localtime_r(&instant, &fields);
     return (civil_time){fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday,
                         fields.tm_hour,        fields.tm_min,     fields.tm_sec};
 }

@@ -3,6 +3,7 @@
 #define MEMREPORT_UNITS_H
 
 #include <glib.h>
+#include <math.h>
 
 /* Sizes, counts and times are gint64 and never negative. This marks one that the
  * records do not give. Being below every real value, it loses every MAX(). Unknown
@@ -37,6 +38,12 @@ static inline gint64 size_times(gint64 size, gint64 count)
     if (size < 0 || count < 0)
         return UNKNOWN;
     return (gint64)MIN((byte_seconds)size * count, SIZE_LIMIT_BYTES);
+}
+
+/* NAN if there is no whole. */
+static inline double fraction_of(double part, double whole)
+{
+    return whole > 0 ? part / whole : NAN;
 }
 
 static inline gint64 divide_up(gint64 amount, gint64 divisor)

@@ -70,6 +70,18 @@ TEST(numbers_stop_at_64_bits)
     assert_int_equal(size_times(UNKNOWN, 4), UNKNOWN);
 }
 
+TEST(decimals_round_as_the_c_library_does)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < 20000; i++) {
+        label text = label_printf("%.*f", g_rand_int_range(random, 0, 9),
+                                  exp2(g_rand_double_range(random, -8, 56)));
+        double number = 0;
+        assert_true(span_to_real(span_of(text.text), &number));
+        assert_true(number == g_ascii_strtod(text.text, NULL));
+    }
+}
+
 TEST(figures_are_spelt)
 {
     assert_string_equal(label_count(1234567).text, "1,234,567");
@@ -90,6 +102,7 @@ int main(void)
         cmocka_unit_test(any_size_reads_back),
         cmocka_unit_test(numbers_stop_at_64_bits),
         cmocka_unit_test(figures_are_spelt),
+        cmocka_unit_test(decimals_round_as_the_c_library_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
