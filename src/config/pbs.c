@@ -4,5 +4,6 @@
 
 const config_key pbs_config_keys[] = {
     {"accounting", KEY_PATHS, AT(accounting)},
+    {"index", KEY_BOOLEAN, AT(index), "true"},
     {NULL},
 };

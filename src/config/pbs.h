@@ -6,6 +6,7 @@
 
 typedef struct {
     char **accounting;
+    gboolean index;
 } pbs_config;
 
 extern const config_key pbs_config_keys[];

@@ -1,7 +1,6 @@
 #include "source/pbs/emit.h"
 
 #include "model/job_detail.h"
-#include "source/pbs/record.h"
 
 pbs_emitter pbs_emitter_for(const read_request *request)
 {
@@ -28,6 +27,14 @@ static void note_rules(pbs_emitter *emitter, const pbs_record *record)
     }
 }
 
+gboolean pbs_emit_record(pbs_emitter *emitter, pbs_record *record, GError **error)
+{
+    if (!query_matches(emitter->request->query, &record->job))
+        return TRUE;
+    note_rules(emitter, record);
+    return reader_emit(emitter->request, &record->job, error);
+}
+
 gboolean pbs_emit(pbs_emitter *emitter, const pbs_fields *fields, const char *place, gint64 line,
                   GError **error)
 {
@@ -37,10 +44,9 @@ gboolean pbs_emit(pbs_emitter *emitter, const pbs_fields *fields, const char *pl
     pbs_outcome outcome = pbs_record_build(fields, emitter->storage, &record, &fault);
     if (outcome == PBS_RECORD_MALFORMED)
         read_log_skip(request->log, place, line, "%s", fault->message);
-    if (outcome != PBS_RECORD_JOB || !query_matches(request->query, &record.job))
+    if (outcome != PBS_RECORD_JOB)
         return TRUE;
-    note_rules(emitter, &record);
     g_autoptr(job_detail) detail = request->query->detail ? pbs_explain(fields, &record) : NULL;
     record.job.detail = detail;
-    return reader_emit(request, &record.job, error);
+    return pbs_emit_record(emitter, &record, error);
 }

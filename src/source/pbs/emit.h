@@ -2,7 +2,7 @@
 #ifndef MEMREPORT_PBS_EMIT_H
 #define MEMREPORT_PBS_EMIT_H
 
-#include "source/pbs/fields.h"
+#include "source/pbs/record.h"
 #include "source/reader.h"
 
 typedef struct {
@@ -21,5 +21,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pbs_emitter, pbs_emitter_clear)
  * line; only the sink's failure is an error. */
 gboolean pbs_emit(pbs_emitter *emitter, const pbs_fields *fields, const char *place, gint64 line,
                   GError **error);
+
+/* Emits a record that is built already, if it is wanted. */
+gboolean pbs_emit_record(pbs_emitter *emitter, pbs_record *record, GError **error);
 
 #endif

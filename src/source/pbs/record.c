@@ -305,3 +305,13 @@ pbs_outcome pbs_record_build(const pbs_fields *fields, GString *storage, pbs_rec
     }
     return PBS_RECORD_JOB;
 }
+
+void pbs_record_move_texts(pbs_record *record, const GString *storage, char *place)
+{
+    job_record *job = &record->job;
+    const char **texts[] = {&job->request.name, &job->job_id,    &job->cluster, &job->user,
+                            &job->account,      &job->partition, &job->name};
+    memcpy(place, storage->str, storage->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = place + (*texts[i] - storage->str);
+}

@@ -25,6 +25,9 @@ typedef enum {
 pbs_outcome pbs_record_build(const pbs_fields *fields, GString *storage, pbs_record *record,
                              GError **error);
 
+/* Copies the record's strings from storage to place, which has room for storage->len bytes. */
+void pbs_record_move_texts(pbs_record *record, const GString *storage, char *place);
+
 /* A new job_detail that puts the working into words. */
 job_detail *pbs_explain(const pbs_fields *fields, const pbs_record *record);
 
