@@ -46,5 +46,5 @@ void capacity_append(capacity_report *report, capacity_table table, const void *
 
 double capacity_efficiency(const usage_totals *usage, memory_kind kind)
 {
-    return share_of((double)usage->used[kind], (double)usage->scored[kind]);
+    return fraction_of((double)usage->used[kind], (double)usage->scored[kind]);
 }

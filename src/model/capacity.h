@@ -5,18 +5,11 @@
 #ifndef MEMREPORT_MODEL_CAPACITY_H
 #define MEMREPORT_MODEL_CAPACITY_H
 
-#include <math.h>
-
 #include "model/column.h"
 #include "model/usage.h"
 
 /* Clusters are sized to hold the load in this many of every hundred steps of the timeline. */
 #define CAPACITY_BUSY_PERCENT 95
-
-static inline double share_of(double part, double whole)
-{
-    return whole > 0 ? part / whole : NAN;
-}
 
 typedef struct {
     gint64 cores;

@@ -175,7 +175,7 @@ static void say_use(GString *text, const capacity_report *report)
     say(text, ", the memory of %s nodes of %s.", label_amount(plan->unused_nodes).text,
         size_label(plan->node.bytes).text);
     if (plan->stranded_cores >= 0.5)
-        say(text, " On such nodes, requests would strand up to %s.",
+        say(text, " On such nodes, memory requests would keep up to %s idle.",
             label_plural(llround(plan->stranded_cores), "core").text);
 }
 

@@ -1,21 +1,25 @@
 #include "analysis/capacity/advisor.h"
 
-#include "analysis/groups.h"
+#include "analysis/capacity/keys.h"
 #include "analysis/workload.h"
+
+typedef struct {
+    guint64 key;
+    guint number;
+} workload_entry;
 
 /* One user on one cluster. */
 typedef struct {
-    group_key name; /* the cluster's key, and the user */
-    guint64 seed;
     evidence runs;
-    GTree *workloads;    /* advised_workload, highest key first; owns them */
-    guint64 highest_key; /* of those; no lower than the true one */
+    GArray *heap;        /* a workload_entry for each workload, the highest key at the root */
+    guint64 highest_key; /* any higher one has been dropped, or would be */
 } site_member;
 
 struct advised_workload {
-    guint64 key;
     advice_verdict verdict;
     gint64 advised_bytes;
+    guint64 key;
+    guint number;
     site_member *member;
     workload work;
     workload_report *report; /* kept if the advice is to lower */
@@ -25,9 +29,9 @@ struct advised_workload {
 struct site_advisor {
     const site_config *config;
     workload_namer *namer;
-    group_table *clusters;
-    group_table *members;
+    GHashTable *members;
     GHashTable *workloads; /* by key */
+    GPtrArray *numbered;   /* owns them; NULL where one was dropped */
     guint limit;
     guint member_limit;
 };
@@ -35,14 +39,17 @@ struct site_advisor {
 static void free_workload(gpointer data)
 {
     advised_workload *advised = data;
+    if (!advised)
+        return;
     workload_clear(&advised->work);
     workload_report_free(advised->report);
     g_free(advised);
 }
 
-static void clear_member(gpointer member)
+static void free_member(gpointer member)
 {
-    g_tree_unref(((site_member *)member)->workloads);
+    g_array_unref(((site_member *)member)->heap);
+    g_free(member);
 }
 
 site_advisor *advisor_new(const site_config *config, guint workload_limit)
@@ -51,9 +58,9 @@ site_advisor *advisor_new(const site_config *config, guint workload_limit)
     *advisor = (site_advisor){
         .config = config,
         .namer = workload_namer_new(config),
-        .clusters = group_table_new(sizeof(group_key), NULL),
-        .members = group_table_new(sizeof(site_member), clear_member),
-        .workloads = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .members = g_hash_table_new_full(NULL, NULL, NULL, free_member),
+        .workloads = g_hash_table_new(NULL, NULL),
+        .numbered = g_ptr_array_new_with_free_func(free_workload),
         .limit = workload_limit,
         .member_limit = workload_limit,
     };
@@ -65,114 +72,111 @@ void advisor_free(site_advisor *advisor)
     if (!advisor)
         return;
     workload_namer_free(advisor->namer);
+    g_hash_table_unref(advisor->members);
     g_hash_table_unref(advisor->workloads);
-    group_table_free(advisor->members);
-    group_table_free(advisor->clusters);
+    g_ptr_array_unref(advisor->numbered);
     g_free(advisor);
 }
 
-static guint64 hash_number(guint64 hash, guint64 number)
+static site_member *find_member(site_advisor *advisor, guint64 key)
 {
-    const guint64 odd_golden_ratio = 0x9e3779b97f4a7c15;
-    hash = (hash ^ number) * odd_golden_ratio;
-    return hash ^ hash >> 32;
-}
-
-static guint64 hash_text(guint64 hash, const char *text)
-{
-    size_t length = strlen(text);
-    guint64 word = 0;
-    for (hash = hash_number(hash, length); length >= sizeof word; length -= sizeof word) {
-        memcpy(&word, text, sizeof word);
-        hash = hash_number(hash, GUINT64_FROM_LE(word));
-        text += sizeof word;
-    }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (guchar)*text++;
-    return hash_number(hash, word);
-}
-
-static int highest_first(gconstpointer first, gconstpointer second, gpointer unused)
-{
-    (void)unused;
-    return COMPARE(*(const guint64 *)second, *(const guint64 *)first);
-}
-
-static site_member *find_member(site_advisor *advisor, const job_record *job)
-{
-    group_key *cluster = group_table_find(advisor->clusters, NULL, job->cluster, 0);
-    site_member *member = group_table_find(advisor->members, cluster, job->user, 0);
-    if (!member->workloads) {
-        member->seed = hash_text(hash_text(0, job->cluster), job->user);
-        member->workloads = g_tree_new_full(highest_first, NULL, free_workload, NULL);
-        member->highest_key = G_MAXUINT64;
-    }
+    site_member *member = g_hash_table_lookup(advisor->members, key_as_pointer(key));
+    if (member)
+        return member;
+    member = g_new(site_member, 1);
+    *member = (site_member){.heap = g_array_new(FALSE, FALSE, sizeof(workload_entry)),
+                            .highest_key = G_MAXUINT64};
+    g_hash_table_insert(advisor->members, key_as_pointer(key), member);
     return member;
 }
 
-static gboolean take_first(gpointer key, gpointer value, gpointer first)
+static void heap_push(GArray *heap, workload_entry entry)
 {
-    (void)value;
-    *(gpointer *)first = key;
-    return TRUE;
+    guint at = heap->len;
+    workload_entry *entries = (workload_entry *)g_array_set_size(heap, at + 1)->data;
+    for (; at > 0 && entries[(at - 1) / 2].key < entry.key; at = (at - 1) / 2)
+        entries[at] = entries[(at - 1) / 2];
+    entries[at] = entry;
+}
+
+static workload_entry heap_pop(GArray *heap)
+{
+    workload_entry *entries = (workload_entry *)heap->data;
+    workload_entry root = entries[0];
+    guint count = heap->len - 1;
+    guint at = 0;
+    for (guint child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && entries[child + 1].key > entries[child].key;
+        if (entries[child].key < entries[count].key)
+            break;
+        entries[at] = entries[child];
+    }
+    entries[at] = entries[count];
+    g_array_set_size(heap, count);
+    return root;
 }
 
 static void trim_member(site_advisor *advisor, site_member *member)
 {
-    while ((guint)g_tree_nnodes(member->workloads) > advisor->member_limit) {
-        advised_workload *highest = NULL;
-        g_tree_foreach(member->workloads, take_first, &highest);
-        member->highest_key = highest->key - 1;
-        g_hash_table_remove(advisor->workloads, highest);
-        g_tree_remove(member->workloads, highest);
+    while (member->heap->len > advisor->member_limit) {
+        workload_entry highest = heap_pop(member->heap);
+        member->highest_key = highest.key - 1;
+        g_hash_table_remove(advisor->workloads, key_as_pointer(highest.key));
+        g_clear_pointer(&advisor->numbered->pdata[highest.number], free_workload);
     }
 }
 
 static void trim_site(site_advisor *advisor)
 {
-    const GPtrArray *members = group_table_items(advisor->members);
     while (g_hash_table_size(advisor->workloads) > advisor->limit) {
-        advisor->member_limit -= (guint)divide_up(advisor->member_limit, 8);
-        for (guint i = 0; i < members->len; i++)
-            trim_member(advisor, members->pdata[i]);
+        advisor->member_limit -= (guint)divide_up(advisor->member_limit, 4);
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, advisor->members);
+        for (gpointer member; g_hash_table_iter_next(&each, NULL, &member);)
+            trim_member(advisor, member);
     }
 }
 
+/* Returns NULL if there is no room for it after all. */
 static advised_workload *admit(site_advisor *advisor, site_member *member, guint64 key)
 {
+    guint number = advisor->numbered->len;
     advised_workload *advised = g_new(advised_workload, 1);
-    *advised = (advised_workload){.key = key, .member = member};
-    g_hash_table_add(advisor->workloads, advised);
-    g_tree_insert(member->workloads, advised, NULL);
+    *advised = (advised_workload){.key = key, .number = number, .member = member};
+    g_ptr_array_add(advisor->numbered, advised);
+    g_hash_table_insert(advisor->workloads, key_as_pointer(key), advised);
+    heap_push(member->heap, (workload_entry){key, number});
     trim_member(advisor, member);
     trim_site(advisor);
-    return advisor_find(advisor, key);
+    return advisor_find(advisor, number);
 }
 
-guint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window)
+gint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window)
 {
-    site_member *member = find_member(advisor, job);
+    guint64 key = key_with_text(key_with_text(0, job->cluster), job->user);
+    site_member *member = find_member(advisor, key);
     workload_kind kind = workload_namer_apply(advisor->namer, job);
     run_facts run = run_facts_of(job, kind);
     evidence_add(&member->runs, &run);
 
-    guint64 key = hash_number(hash_text(member->seed, job->workload), (guint64)job->cores);
+    key = key_with_number(key_with_text(key, job->workload), (guint64)job->cores);
     if (key > member->highest_key)
-        return key;
-    advised_workload *advised = advisor_find(advisor, key);
+        return UNKNOWN;
+    advised_workload *advised = g_hash_table_lookup(advisor->workloads, key_as_pointer(key));
     if (!advised)
         advised = admit(advisor, member, key);
-    if (advised)
-        workload_add(&advised->work, job, kind, &run, in_window);
-    return key;
+    if (!advised)
+        return UNKNOWN;
+    workload_add(&advised->work, job, kind, &run, in_window);
+    return advised->number;
 }
 
 void advisor_decide(site_advisor *advisor)
 {
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, advisor->workloads);
-    for (gpointer item; g_hash_table_iter_next(&each, &item, NULL);) {
-        advised_workload *advised = item;
+    for (guint number = 0; number < advisor->numbered->len; number++) {
+        advised_workload *advised = advisor_find(advisor, number);
+        if (!advised)
+            continue;
         advised->report = workload_finish(&advised->work, advisor->config, &advised->member->runs);
         advised->verdict = advised->report->verdict;
         advised->advised_bytes = advised->report->advised_bytes;
@@ -181,9 +185,9 @@ void advisor_decide(site_advisor *advisor)
     }
 }
 
-advised_workload *advisor_find(const site_advisor *advisor, guint64 key)
+advised_workload *advisor_find(const site_advisor *advisor, gint64 number)
 {
-    return g_hash_table_lookup(advisor->workloads, &key);
+    return number < 0 ? NULL : advisor->numbered->pdata[number];
 }
 
 gint64 advisor_resize(const advised_workload *advised, gint64 requested_bytes)
@@ -211,7 +215,7 @@ void advisor_report(const site_advisor *advisor, capacity_report *report)
     g_autoptr(GPtrArray) gaining = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, advisor->workloads);
-    for (gpointer item; g_hash_table_iter_next(&each, &item, NULL);)
+    for (gpointer item; g_hash_table_iter_next(&each, NULL, &item);)
         if (((advised_workload *)item)->freed > 0)
             g_ptr_array_add(gaining, item);
     g_ptr_array_sort(gaining, most_freed_first);

@@ -18,14 +18,15 @@ site_advisor *advisor_new(const site_config *config, guint workload_limit);
 /* Accepts NULL. */
 void advisor_free(site_advisor *advisor);
 
-/* Takes a run as evidence, and returns the key of its workload. */
-guint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window);
+/* Takes a run as evidence, and returns the number of its workload, or UNKNOWN if that was dropped.
+ */
+gint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window);
 
 /* Call once, after the last run and before the rest. */
 void advisor_decide(site_advisor *advisor);
 
 /* NULL for a workload that was dropped. Several threads may look at once. */
-advised_workload *advisor_find(const site_advisor *advisor, guint64 key);
+advised_workload *advisor_find(const site_advisor *advisor, gint64 number);
 
 /* What a run would request if its workload, which may be NULL, followed the advice. */
 gint64 advisor_resize(const advised_workload *advised, gint64 requested_bytes);

@@ -77,21 +77,21 @@ const job_query *capacity_query(const capacity_study *study)
     return &study->wanted;
 }
 
-static job_sample sample_of(const job_record *job, guint64 key, guint group)
+static job_sample sample_of(const job_record *job, gint64 workload_number, guint group)
 {
     gboolean trusted = job_has_trusted_peak(job);
     return (job_sample){
-        .workload = key,
+        .workload = workload_number,
         .end = job->end,
         .requested_bytes = job->requested_bytes,
         .peak_bytes = trusted ? job->peak_bytes : UNKNOWN,
         .node_peak_bytes = trusted ? job->node_peak_bytes : UNKNOWN,
         .need_bytes = trusted ? job->need_bytes : UNKNOWN,
-        .elapsed_s = (guint32)CLAMP(job->elapsed_s, 0, G_MAXUINT32),
-        .cores = (guint32)MAX(job->cores, 0),
-        .nodes = (guint32)MAX(job->nodes, 0),
-        .group = group & 0xffffff,
-        .peak_kind = job->peak_kind & 3,
+        .elapsed_s = MAX(job->elapsed_s, 0),
+        .cores = MAX(job->cores, 0),
+        .nodes = MAX(job->nodes, 0),
+        .group = group,
+        .peak_kind = job->peak_kind,
     };
 }
 
@@ -99,7 +99,7 @@ gboolean capacity_add(job_record *job, void *data, GError **error)
 {
     capacity_study *study = data;
     gboolean in_window = query_matches(&study->window, job);
-    guint64 key = advisor_add(study->advisor, job, in_window);
+    gint64 workload_number = advisor_add(study->advisor, job, in_window);
     guint group = 0;
     if (!in_window)
         return TRUE;
@@ -107,7 +107,7 @@ gboolean capacity_add(job_record *job, void *data, GError **error)
         return FALSE;
     waits_add(study->waits, job);
 
-    job_sample sample = sample_of(job, key, group);
+    job_sample sample = sample_of(job, workload_number, group);
     study->unsized_jobs += job->cores <= 0 || job->elapsed_s < 0 || job->end < 0;
     study->unscheduled_jobs += job->requested_bytes > 0 && job->request.unscheduled;
     if (sample.end >= 0 && sample.elapsed_s > 0) {
@@ -134,7 +134,7 @@ static advised_workload *size_job(const sample_work *work, const job_sample *sam
     advised_workload *advised = advisor_find(work->study->advisor, sample->workload);
     *job = (sized_job){
         .sample = sample,
-        .core_s = (double)sample->cores * sample->elapsed_s,
+        .core_s = (double)sample->cores * (double)sample->elapsed_s,
         .stint = time_grid_stint(&work->grid, sample->end - sample->elapsed_s, sample->end),
         .bytes = {sample->requested_bytes, advisor_resize(advised, sample->requested_bytes)},
     };
@@ -142,40 +142,37 @@ static advised_workload *size_job(const sample_work *work, const job_sample *sam
     return advised;
 }
 
-static void size_samples(const job_sample *samples, size_t count, void *data)
+static void size_sample(const job_sample *sample, void *data)
 {
-    const sample_work work = *(sample_work *)data;
-    for (size_t i = 0; i < count; i++) {
-        sized_job job;
-        size_job(&work, &samples[i], &job);
-        sizing_add(work.sizing, &job);
-    }
+    const sample_work *work = data;
+    sized_job job;
+    size_job(work, sample, &job);
+    sizing_add(work->sizing, &job);
 }
 
-static void describe_samples(const job_sample *samples, size_t count, void *data)
+static void describe_sample(const job_sample *sample, void *data)
 {
     sample_work *work = data;
-    for (size_t i = 0; i < count; i++) {
-        sized_job job;
-        advised_workload *advised = size_job(work, &samples[i], &job);
-        gint64 cut_bytes = job.bytes[AS_REQUESTED] - job.bytes[AS_ADVISED];
-        byte_seconds freed = (byte_seconds)MAX(cut_bytes, 0) * samples[i].elapsed_s;
-        if (freed > 0)
-            advisor_credit(advised, freed);
-        work->resized_core_s += cut_bytes != 0 ? job.core_s : 0;
-        work->unadvised_core_s += advised ? 0 : job.core_s;
-        tally_add(work->study->tally, &job, freed);
-        spreads_add(work->spreads, &job);
-        load_add(work->load, &job);
-    }
+    sized_job job;
+    advised_workload *advised = size_job(work, sample, &job);
+    gint64 cut_bytes = job.bytes[AS_REQUESTED] - job.bytes[AS_ADVISED];
+    byte_seconds freed = (byte_seconds)MAX(cut_bytes, 0) * sample->elapsed_s;
+    if (freed > 0)
+        advisor_credit(advised, freed);
+    work->resized_core_s += cut_bytes != 0 ? job.core_s : 0;
+    work->unadvised_core_s += advised ? 0 : job.core_s;
+    tally_add(work->study->tally, &job, freed);
+    spreads_add(work->spreads, &job);
+    load_add(work->load, &job);
 }
 
 /* Returns a GError, or NULL. */
 static gpointer size_all(gpointer data)
 {
-    sample_work *work = data;
+    /* A copy on this thread's stack shares no cache line with the other's sums. */
+    sample_work work = *(const sample_work *)data;
     GError *error = NULL;
-    spool_visit(work->study->spool, size_samples, work, &error);
+    spool_visit(work.study->spool, size_sample, &work, &error);
     return error;
 }
 
@@ -183,7 +180,7 @@ static gboolean visit_samples(sample_work *work, GError **error)
 {
     sample_work first_half = *work;
     GThread *helper = g_thread_new("sizing", size_all, &first_half);
-    gboolean ok = spool_visit(work->study->spool, describe_samples, work, error);
+    gboolean ok = spool_visit(work->study->spool, describe_sample, work, error);
     g_autoptr(GError) failure = g_thread_join(helper);
     if (!ok || !failure)
         return ok;
@@ -238,8 +235,8 @@ static void report_work(const sample_work *work, capacity_report *report)
 {
     const capacity_study *study = work->study;
     capacity_summary *summary = capacity_summary_of(report);
-    summary->resized_share = share_of(work->resized_core_s, summary->usage.core_s);
-    summary->unadvised_share = share_of(work->unadvised_core_s, summary->usage.core_s);
+    summary->resized_share = fraction_of(work->resized_core_s, summary->usage.core_s);
+    summary->unadvised_share = fraction_of(work->unadvised_core_s, summary->usage.core_s);
     tally_report(study->tally, report);
     advisor_report(study->advisor, report);
     report_months(study->months, report);

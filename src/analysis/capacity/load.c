@@ -114,13 +114,13 @@ static capacity_step step_row(const load_figures *figures, size_t step, gint64 n
         .jobs = figures->means[JOBS][step],
         .cores = mean_at(figures, CORES, step),
         .measured_share =
-            share_of(figures->means[MEASURED_CORES][step], figures->means[CORES][step]),
+            fraction_of(figures->means[MEASURED_CORES][step], figures->means[CORES][step]),
         .held_bytes = {timeline_bytes(mean_at(figures, LEVEL_REQUESTED, step)),
                        timeline_bytes(mean_at(figures, LEVEL_ADVISED, step))},
         .used_bytes = {UNKNOWN, timeline_bytes(mean_at(figures, LEVEL_RESIDENT, step)),
                        timeline_bytes(mean_at(figures, LEVEL_VIRTUAL, step))},
         .unused_bytes = timeline_bytes(unused),
-        .unused_nodes = share_of(unused, (double)node_bytes),
+        .unused_nodes = fraction_of(unused, (double)node_bytes),
     };
 }
 
@@ -151,10 +151,10 @@ static void report_tiers(const tier_set *tiers, memory_kind kind, capacity_repor
             .peak_kind = kind,
             .above_bytes = FIRST_TIER_BYTES << tier,
             .jobs = tiers->jobs[tier],
-            .share = share_of(tiers->core_s[tier], tiers->known_core_s),
+            .share = fraction_of(tiers->core_s[tier], tiers->known_core_s),
             .busy_nodes = MAX(timeline_count(nodes.busy), 1),
             .peak_nodes = MAX(timeline_count(nodes.peak), 1),
-            .covered_share = share_of(tiers->known_core_s, usage->core_s),
+            .covered_share = fraction_of(tiers->known_core_s, usage->core_s),
             .measured_share = usage_measured_share(usage),
         };
         capacity_append(report, TABLE_TIERS, &row);

@@ -5,18 +5,19 @@
 #include "analysis/capacity/timeline.h"
 #include "model/capacity.h"
 
+/* Nothing but gint64 fields, which the spool packs; one that equals the one before is free. */
 typedef struct {
-    guint64 workload; /* its key; see advisor.h */
+    gint64 workload; /* its number; see advisor.h */
+    gint64 group;    /* see tally.h */
     gint64 end;
+    gint64 elapsed_s; /* these three are 0 if unknown */
+    gint64 cores;
+    gint64 nodes;
+    gint64 peak_kind;
     gint64 requested_bytes;
     gint64 peak_bytes; /* these three are UNKNOWN unless the peak is trusted */
-    gint64 node_peak_bytes;
     gint64 need_bytes;
-    guint32 elapsed_s; /* these three are 0 if unknown */
-    guint32 cores;
-    guint32 nodes;
-    guint32 group : 24; /* see tally.h */
-    guint32 peak_kind : 2;
+    gint64 node_peak_bytes;
 } job_sample;
 
 /* A sample, with what follows from it once every job has been read. */

@@ -133,6 +133,12 @@ static void place_large(what_if *plan, const sized_job *job, placement place)
     pool->largest_part_bytes = MAX(pool->largest_part_bytes, place.part_bytes);
 }
 
+/* Advice to raise gives up headroom to stay within a site's nodes, and would within these. */
+static gboolean is_only_headroom(const job_sample *sample, gint64 room)
+{
+    return sample->need_bytes > 0 && MAX(sample->need_bytes, sample->requested_bytes) <= room;
+}
+
 /* A job keeps its number of nodes. Unless it ran on one, it takes more if its cores need them. */
 static void place_job(what_if *plan, const sized_job *job, gint64 bytes)
 {
@@ -147,6 +153,11 @@ static void place_job(what_if *plan, const sized_job *job, gint64 bytes)
     if (bytes <= 0)
         place.bytes = size_times(plan->core_bytes, place.cores);
     place.part_bytes = place.parts == 1 ? place.bytes : divide_up(place.bytes, place.parts);
+    gint64 room = size_times(plan->node.bytes, place.parts);
+    if (place.bytes > room && is_only_headroom(job->sample, room)) {
+        place.bytes = room;
+        place.part_bytes = plan->node.bytes;
+    }
     if (place.part_bytes <= plan->node.bytes)
         place_ordinary(plan, job, place);
     else
@@ -247,9 +258,9 @@ static void report_what_if(const what_if *plan, capacity_scenario scenario, capa
     capacity_what_if row = {
         .node = plan->node,
         .scenario = scenario,
-        .fit_share = share_of(plan->fit_core_s, core_s),
-        .too_large_share = share_of(large_core_s, core_s),
-        .too_wide_share = share_of(plan->too_wide_core_s, core_s),
+        .fit_share = fraction_of(plan->fit_core_s, core_s),
+        .too_large_share = fraction_of(large_core_s, core_s),
+        .too_wide_share = fraction_of(plan->too_wide_core_s, core_s),
         .stranded_cores = (double)plan->stranded / (double)plan->core_bytes /
                           (double)(summary->until - summary->since),
         .unused_nodes =
@@ -264,8 +275,8 @@ static void report_what_if(const what_if *plan, capacity_scenario scenario, capa
 void sizing_report(const cluster_sizing *sizing, capacity_report *report)
 {
     capacity_summary *summary = capacity_summary_of(report);
-    summary->stand_in_share = share_of(sizing->stand_in_core_s, summary->usage.core_s);
-    summary->unknown_memory_share = share_of(sizing->unknown_core_s, summary->usage.core_s);
+    summary->stand_in_share = fraction_of(sizing->stand_in_core_s, summary->usage.core_s);
+    summary->unknown_memory_share = fraction_of(sizing->unknown_core_s, summary->usage.core_s);
     double cores = timeline_series_level(&sizing->known, KNOWN_CORES).busy;
     /* With no job's memory known, every shape would seem to fit. */
     if (cores <= 0)

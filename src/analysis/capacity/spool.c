@@ -2,24 +2,38 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "util/error.h"
 
-#define HELD_SAMPLES 65536
-#define READ_SAMPLES 2048 /* few enough to stay in the processor's cache */
+#define FIELDS (sizeof(job_sample) / sizeof(gint64))
+
+/* A packed sample is a code of four bits for each field, then the fields' low bytes. The code is
+ * their number, or SAME_AS_BEFORE. Fields are stored plus one, so that UNKNOWN takes none. */
+#define CODE_BYTES ((FIELDS + 1) / 2)
+#define SAME_AS_BEFORE 9U
+#define MOST_PACKED_BYTES (CODE_BYTES + sizeof(job_sample) + sizeof(guint64))
+
+#define HELD_BLOCKS 64
+#define BLOCK_BYTES 65528
+
+typedef struct {
+    size_t used;
+    guchar bytes[BLOCK_BYTES];
+} spool_block;
 
 struct sample_spool {
-    job_sample *held;
-    size_t count;
+    spool_block *held;
+    size_t current; /* the held block being filled */
     int fd;
-    size_t written;
+    size_t written; /* blocks */
 };
 
 sample_spool *spool_new(void)
 {
     sample_spool *spool = g_new(sample_spool, 1);
-    *spool = (sample_spool){g_new(job_sample, HELD_SAMPLES), 0, -1, 0};
+    *spool = (sample_spool){g_new0(spool_block, HELD_BLOCKS), 0, -1, 0};
     return spool;
 }
 
@@ -31,6 +45,53 @@ void spool_free(sample_spool *spool)
         close(spool->fd);
     g_free(spool->held);
     g_free(spool);
+}
+
+/* Whole words are written and read, so there must be room for one past the sample's end. */
+static size_t pack(guchar *out, const job_sample *sample)
+{
+    guint64 fields[FIELDS];
+    memcpy(fields, sample, sizeof fields);
+    guint64 codes = 0;
+    size_t length = CODE_BYTES;
+    for (size_t i = 0; i < FIELDS; i++) {
+        guint64 value = fields[i] + 1;
+        guint64 word = GUINT64_TO_LE(value);
+        guint64 size = (guint64)(71 - __builtin_clzll(value | 1)) / 8 - (value == 0);
+        gboolean same = i > 0 && fields[i] == fields[i - 1];
+        memcpy(out + length, &word, sizeof word);
+        codes |= (same ? SAME_AS_BEFORE : size) << 4 * i;
+        length += same ? 0 : size;
+    }
+    codes = GUINT64_TO_LE(codes);
+    memcpy(out, &codes, CODE_BYTES);
+    return length;
+}
+
+static guint64 word_at(const guchar *in)
+{
+    guint64 word = 0;
+    memcpy(&word, in, sizeof word);
+    return GUINT64_FROM_LE(word);
+}
+
+static size_t unpack(const guchar *in, job_sample *sample)
+{
+    static const guint64 masks[16] = {0,          0xff,         0xffff,         0xffffff,
+                                      0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+                                      G_MAXUINT64};
+    guint64 codes = word_at(in);
+    guint64 value = 0;
+    size_t length = CODE_BYTES;
+    for (size_t i = 0; i < FIELDS; i++) {
+        guint64 code = codes >> 4 * i & 15;
+        guint64 same = -(guint64)(code == SAME_AS_BEFORE);
+        value = (value & same) | (word_at(in + length) & masks[code]);
+        length += code & ~same;
+        guint64 field = value - 1;
+        memcpy((char *)sample + i * sizeof field, &field, sizeof field);
+    }
+    return length;
 }
 
 /* Not /tmp, which is often held in memory. */
@@ -58,37 +119,48 @@ static gboolean write_held(sample_spool *spool, GError **error)
     if (spool->fd < 0 && !create_file(spool, error))
         return FALSE;
     const char *next = (const char *)spool->held;
-    for (const char *end = (const char *)(spool->held + spool->count); next < end;) {
+    for (const char *end = (const char *)(spool->held + HELD_BLOCKS); next < end;) {
         ssize_t done = write(spool->fd, next, (size_t)(end - next));
         if (done < 0 && errno != EINTR)
             return fail(error, "write");
         next += MAX(done, 0);
     }
-    spool->written += spool->count;
-    spool->count = 0;
+    spool->written += HELD_BLOCKS;
     return TRUE;
 }
 
 gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error)
 {
-    if (spool->count == HELD_SAMPLES && !write_held(spool, error))
-        return FALSE;
-    spool->held[spool->count++] = *sample;
+    spool_block *block = &spool->held[spool->current];
+    if (block->used + MOST_PACKED_BYTES > BLOCK_BYTES) {
+        spool->current = (spool->current + 1) % HELD_BLOCKS;
+        if (spool->current == 0 && !write_held(spool, error))
+            return FALSE;
+        block = &spool->held[spool->current];
+        block->used = 0;
+    }
+    block->used += pack(block->bytes + block->used, sample);
     return TRUE;
+}
+
+static void visit_block(const spool_block *block, spool_visitor visit, void *data)
+{
+    for (size_t at = 0; at < block->used;) {
+        job_sample sample;
+        at += unpack(block->bytes + at, &sample);
+        visit(&sample, data);
+    }
 }
 
 gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error)
 {
-    g_autofree job_sample *samples = g_new(job_sample, READ_SAMPLES);
-    for (size_t done = 0; done < spool->written;) {
-        ssize_t length = pread(spool->fd, samples, READ_SAMPLES * sizeof *samples,
-                               (off_t)(done * sizeof *samples));
-        if (length < (ssize_t)sizeof *samples)
+    g_autofree spool_block *block = g_new(spool_block, 1);
+    for (size_t i = 0; i < spool->written; i++) {
+        if (pread(spool->fd, block, sizeof *block, (off_t)(i * sizeof *block)) != sizeof *block)
             return fail(error, "read");
-        size_t count = (size_t)length / sizeof *samples;
-        visit(samples, count, data);
-        done += count;
+        visit_block(block, visit, data);
     }
-    visit(spool->held, spool->count, data);
+    for (size_t i = 0; i <= spool->current; i++)
+        visit_block(&spool->held[i], visit, data);
     return TRUE;
 }

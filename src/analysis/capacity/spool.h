@@ -15,9 +15,9 @@ void spool_free(sample_spool *spool);
 
 gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error);
 
-typedef void (*spool_visitor)(const job_sample *samples, size_t count, void *data);
+typedef void (*spool_visitor)(const job_sample *sample, void *data);
 
-/* Passes on every sample, some at a time. Several threads may do this at once. */
+/* Passes on every sample. Several threads may do this at once. */
 gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error);
 
 #endif

@@ -67,7 +67,7 @@ void spreads_add(spreads *all, const sized_job *job)
     add_size(&of[ADVISED], job->bytes[AS_ADVISED], sample->cores, job->core_s);
     if (sample->peak_bytes <= 0)
         return;
-    memory_kind kind = sample->peak_kind;
+    memory_kind kind = (memory_kind)sample->peak_kind;
     add_size(&of[of_kind(USED, kind)], sample->peak_bytes, sample->cores, job->core_s);
     add_size(&of[of_kind(NODE_PEAK, kind)], sample->node_peak_bytes, 1, job->core_s);
     add_size(&of[of_kind(NEEDED, kind)], sample->need_bytes, sample->cores, 1);
@@ -80,7 +80,7 @@ static void report_spread(capacity_report *report, capacity_series series, const
         return;
     histogram_rank ranks[101];
     histogram_percentiles(sizes, ranks);
-    capacity_spread spread = {series, sizes->count, share_of(sizes->weight, usage->core_s),
+    capacity_spread spread = {series, sizes->count, fraction_of(sizes->weight, usage->core_s),
                               .first_point = capacity_rows(report, TABLE_CURVES)};
     for (int i = 0; i < CAPACITY_PERCENTILES; i++)
         spread.bytes[i] = ranks[percents[i]].value;
@@ -101,7 +101,7 @@ static void report_default(capacity_report *report, capacity_place place, memory
         return;
     histogram_rank ranks[101];
     histogram_percentiles(needs, ranks);
-    double job_share = share_of((double)needs->count, (double)usage->jobs);
+    double job_share = fraction_of((double)needs->count, (double)usage->jobs);
     capacity_append(report, TABLE_DEFAULTS,
                     &(capacity_default){place, kind, needs->count, job_share, ranks[90].value,
                                         ranks[95].value});

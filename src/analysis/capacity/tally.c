@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/capacity/keys.h"
 #include "analysis/groups.h"
 #include "model/report.h"
 #include "util/error.h"
@@ -34,6 +35,7 @@ struct site_tally {
     group_table *clusters;
     group_table *partitions;
     group_table *groups;
+    GHashTable *groups_by_key; /* spares each job a look-up in all three */
     group_place *places;
 };
 
@@ -42,7 +44,7 @@ site_tally *tally_new(const site_config *config)
     site_tally *tally = g_new(site_tally, 1);
     *tally = (site_tally){config, group_table_new(sizeof(group_key), NULL),
                           group_table_new(sizeof(partition_total), NULL),
-                          group_table_new(sizeof(group_total), NULL)};
+                          group_table_new(sizeof(group_total), NULL), g_hash_table_new(NULL, NULL)};
     return tally;
 }
 
@@ -50,6 +52,7 @@ void tally_free(site_tally *tally)
 {
     if (!tally)
         return;
+    g_hash_table_unref(tally->groups_by_key);
     group_table_free(tally->groups);
     group_table_free(tally->partitions);
     group_table_free(tally->clusters);
@@ -62,10 +65,11 @@ static node_shape shape_of(const partition_config *limits)
     return (node_shape){limits->node_cores, limits->node_bytes > 0 ? limits->node_bytes : UNKNOWN};
 }
 
-static gboolean open_group(site_tally *tally, group_total *group, const job_record *job,
-                           GError **error)
+static group_total *open_group(site_tally *tally, const job_record *job, GError **error)
 {
-    partition_total *partition = group->key.parent;
+    group_key *cluster = group_table_find(tally->clusters, NULL, job->cluster, 0);
+    partition_total *partition = group_table_find(tally->partitions, cluster, job->partition, 0);
+    group_total *group = group_table_find(tally->groups, partition, job->account, 0);
     partition->limits = config_partition(tally->config, job->cluster, job->partition);
     node_shape node = shape_of(partition->limits);
     if (node_is_known(node) && !partition->limits->whole_nodes)
@@ -73,20 +77,25 @@ static gboolean open_group(site_tally *tally, group_total *group, const job_reco
     group->number = group_table_items(tally->groups)->len - 1;
     if (group_table_items(tally->partitions)->len <= TALLY_PARTITION_LIMIT &&
         group->number < TALLY_GROUP_LIMIT)
-        return TRUE;
-    return error_set(error,
-                     "more than %d partitions, or %d pairs of account and partition; choose some "
-                     "with --cluster, --partition or --account",
-                     TALLY_PARTITION_LIMIT, TALLY_GROUP_LIMIT);
+        return group;
+    error_set(error,
+              "more than %d partitions, or %d pairs of account and partition; choose some with "
+              "--cluster, --partition or --account",
+              TALLY_PARTITION_LIMIT, TALLY_GROUP_LIMIT);
+    return NULL;
 }
 
 gboolean tally_count(site_tally *tally, const job_record *job, guint *group, GError **error)
 {
-    group_key *cluster = group_table_find(tally->clusters, NULL, job->cluster, 0);
-    partition_total *partition = group_table_find(tally->partitions, cluster, job->partition, 0);
-    group_total *total = group_table_find(tally->groups, partition, job->account, 0);
-    if (total->usage.jobs == 0 && !open_group(tally, total, job, error))
-        return FALSE;
+    guint64 place = key_with_text(key_with_text(0, job->cluster), job->partition);
+    gpointer key = key_as_pointer(key_with_text(place, job->account));
+    group_total *total = g_hash_table_lookup(tally->groups_by_key, key);
+    if (!total) {
+        total = open_group(tally, job, error);
+        if (!total)
+            return FALSE;
+        g_hash_table_insert(tally->groups_by_key, key, total);
+    }
     usage_add(&total->usage, job);
     *group = total->number;
     return TRUE;
@@ -175,9 +184,9 @@ static void report_partition(capacity_group *row, const group_total *sums, doubl
     row->freed = sums->freed;
     if (node_is_known(row->node) && row->usage.requested > 0 && row->usage.core_s > 0)
         row->stranded_cores =
-            share_of((double)sums->stranded, (double)node_core_bytes(row->node) * period_s);
+            fraction_of((double)sums->stranded, (double)node_core_bytes(row->node) * period_s);
     if (usage_scored(&row->usage) > 0)
-        row->unused_nodes = share_of((double)sums->unused, (double)row->node.bytes * period_s);
+        row->unused_nodes = fraction_of((double)sums->unused, (double)row->node.bytes * period_s);
 }
 
 static int most_to_gain_first(gconstpointer first, gconstpointer second)

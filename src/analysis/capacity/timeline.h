@@ -49,6 +49,11 @@ static inline void timeline_add(timeline *lines, size_t series, const time_stint
     if (amount <= 0)
         return;
     byte_seconds *first = &lines->changes[stint->first * lines->width + series];
+    if (stint->first == stint->last) {
+        first[0] += (byte_seconds)amount * stint->seconds;
+        first[lines->width] -= (byte_seconds)amount * stint->seconds;
+        return;
+    }
     byte_seconds *last = &lines->changes[stint->last * lines->width + series];
     first[0] += (byte_seconds)amount * (lines->grid.step_s - stint->first_s);
     first[lines->width] += (byte_seconds)amount * stint->first_s;

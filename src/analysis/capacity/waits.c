@@ -75,7 +75,7 @@ void waits_report(const queue_waits *waits, capacity_report *report)
                 .jobs = class->waits.count,
                 .median_s = ranks[50].value,
                 .p90_s = ranks[90].value,
-                .measured_share = share_of(class->measured_core_s, class->core_s),
+                .measured_share = fraction_of(class->measured_core_s, class->core_s),
             };
             capacity_append(report, TABLE_WAITS, &row);
         }

@@ -1,0 +1,40 @@
+/* keys.h - 64-bit keys that stand for several names, so that one look-up finds a job's group.
+ * Among even a billion groups, two are unlikely to share a key. */
+#ifndef MEMREPORT_KEYS_H
+#define MEMREPORT_KEYS_H
+
+#include <glib.h>
+#include <string.h>
+
+/* Each extends a key, which starts at 0. */
+
+static inline guint64 key_with_number(guint64 key, guint64 number)
+{
+    const guint64 odd_golden_ratio = 0x9e3779b97f4a7c15;
+    key = (key ^ number) * odd_golden_ratio;
+    key = (key ^ key >> 32) * odd_golden_ratio;
+    return key ^ key >> 32;
+}
+
+static inline guint64 key_with_text(guint64 key, const char *text)
+{
+    guint64 word = 0;
+    for (; *text; text++) {
+        word = word << 8 | (guchar)*text;
+        if (word >> 56) {
+            key = key_with_number(key, word);
+            word = 0;
+        }
+    }
+    /* The end is marked by a byte of zero, which no text holds. */
+    return key_with_number(key + 1, word << 8);
+}
+
+/* As the key of a GHashTable made with g_hash_table_new(NULL, NULL). */
+static inline gpointer key_as_pointer(guint64 key)
+{
+    G_STATIC_ASSERT(sizeof(gpointer) >= sizeof key);
+    return GSIZE_TO_POINTER(key);
+}
+
+#endif
