@@ -2,8 +2,7 @@
 
 /* In the order of request_scope, in Grid Engine's words. */
 static const char *const scope_words[] = {"", "slot", "host", "job", NULL};
-static const char *const account_words[] = {"auto",       "account", "project",
-                                            "department", "group",   NULL};
+const char *const sge_account_words[] = {"auto", "account", "project", "department", "group", NULL};
 
 #define IN(field) offsetof(sge_resource_config, field)
 
@@ -24,7 +23,7 @@ const config_key sge_config_keys[] = {
     {"resources", KEY_MAP, AT(resources), .keys = resource_keys,
      .item_size = sizeof(sge_resource_config)},
     {"multi_host_pes", KEY_TEXTS, AT(multi_host_pes), "*mpi* *orte* *mvapich*"},
-    {"account_from", KEY_WORD, AT(account_from), "auto", .words = account_words},
+    {"account_from", KEY_WORD, AT(account_from), "auto", .words = sge_account_words},
     {"index", KEY_BOOLEAN, AT(index), "true"},
     {"threads", KEY_INTEGER, AT(threads), NULL, 1, 64},
     {NULL},

@@ -19,6 +19,7 @@ typedef enum {
     SGE_ACCOUNT_DEPARTMENT,
     SGE_ACCOUNT_GROUP,
 } sge_account_field;
+extern const char *const sge_account_words[];
 
 typedef struct {
     char **accounting;

@@ -34,7 +34,7 @@ gboolean sge_requests_next(sge_requests *requests, span *name, span *value)
 
 gboolean sge_category_find(const char *category, const char *name, span *value)
 {
-    sge_requests requests = sge_requests_of(category);
+    sge_requests requests = sge_requests_of(span_of(category));
     span key;
     span candidate;
     gboolean found = FALSE;
@@ -51,8 +51,10 @@ static gint64 unit_of(char suffix)
 {
     static const char letters[] = "kmgtKMGT";
     static const gint64 units[] = {1000, 1000000, 1000000000, 1000000000000, KIB, MIB, GIB, TIB};
-    const char *letter = memchr(letters, suffix, sizeof letters - 1);
-    return letter ? units[letter - letters] : 1;
+    for (size_t i = G_N_ELEMENTS(units); i-- > 0;)
+        if (letters[i] == suffix)
+            return units[i];
+    return 1;
 }
 
 static gboolean parse_in_base(span digits, int base, double *number)
@@ -71,7 +73,7 @@ static gboolean parse_number(span text, double *number)
 {
     if (span_starts_with(text, "0x") || span_starts_with(text, "0X"))
         return parse_in_base(span_after(text, 2), 16, number);
-    return (span_starts_with(text, "0") && parse_in_base(text, 8, number)) ||
+    return parse_in_base(text, span_starts_with(text, "0") ? 8 : 10, number) ||
            span_to_real(text, number);
 }
 

@@ -13,9 +13,9 @@ typedef struct {
     gboolean for_master; /* the last request came under "-scope master" */
 } sge_requests;
 
-static inline sge_requests sge_requests_of(const char *category)
+static inline sge_requests sge_requests_of(span category)
 {
-    return (sge_requests){.options = span_of(category)};
+    return (sge_requests){.options = category};
 }
 
 /* Gives the next name=value of a hard -l. Also reads a qsub command line. */

@@ -1,9 +1,6 @@
 /* The accounting file of colon-separated fields, from SGE 6.0 to Altair. */
+#include "source/scan_text.h"
 #include "source/sge/line.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 /* Numbered from 0. Those after the category move along by the colons in it. */
 enum {
@@ -44,35 +41,18 @@ enum {
 /* With more, the line is a broken record with the next one run into it. */
 #define MOST_CATEGORY_COLONS 32
 
-#define CHUNK_BYTES 64
-G_STATIC_ASSERT(CHUNK_BYTES <= SCAN_PADDING_BYTES);
-
 #define MOST_FIELDS (FIELDS_USED + MOST_CATEGORY_COLONS)
+
+/* Each field then has its own branches, which the processor learns. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 typedef struct {
     char *text;
     size_t count;
     size_t shift; /* colons in the category */
     /* Where each field starts, and where one more would. */
-    guint32 starts[MOST_FIELDS + CHUNK_BYTES + 2];
+    guint32 starts[MOST_FIELDS + SCAN_CHUNK_BYTES + 2];
 } fields;
-
-/* A bit for each colon in the next CHUNK_BYTES. memchr costs too much on fields this short. */
-static inline guint64 colon_bits(const char *text)
-{
-    guint64 bits = 0;
-#ifdef __SSE2__
-    for (size_t i = 0; i < CHUNK_BYTES; i += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)(text + i));
-        bits |= (guint64)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(':')))
-                << i;
-    }
-#else
-    for (size_t i = 0; i < CHUNK_BYTES; i++)
-        bits |= (guint64)(text[i] == ':') << i;
-#endif
-    return bits;
-}
 
 /* Finds at least the first wanted fields, if the line has them. */
 static inline void split(fields *line, char *text, size_t length, size_t wanted)
@@ -80,9 +60,9 @@ static inline void split(fields *line, char *text, size_t length, size_t wanted)
     size_t count = 0;
     size_t offset = 0;
     line->starts[0] = 0;
-    for (; offset < length && count < wanted; offset += CHUNK_BYTES) {
-        guint64 bits = colon_bits(text + offset);
-        if (length - offset < CHUNK_BYTES)
+    for (; offset < length && count < wanted; offset += SCAN_CHUNK_BYTES) {
+        guint64 bits = scan_find_bits(text + offset, ':');
+        if (length - offset < SCAN_CHUNK_BYTES)
             bits &= ((guint64)1 << (length - offset)) - 1;
         for (; bits; bits &= bits - 1)
             line->starts[++count] = (guint32)offset + (guint32)__builtin_ctzll(bits) + 1;
@@ -115,6 +95,11 @@ static inline const char *field_text(const fields *line, size_t number)
     return value.text;
 }
 
+static inline const char *field_unless_none(const fields *line, size_t number)
+{
+    return span_equals(field(line, number), "NONE") ? "" : field_text(line, number);
+}
+
 static inline gboolean starts_as_number(span value)
 {
     return value.length > 0 && g_ascii_isdigit(value.text[0]);
@@ -142,7 +127,7 @@ static inline gboolean find_category_end(fields *line)
 }
 
 /* The readers below leave the first bad field in item. */
-static gint64 bad_field(const fields *line, size_t number, sge_item *item)
+static double bad_field(const fields *line, size_t number, sge_item *item)
 {
     static const char *const names[FIELDS_USED] = {
         [JOB_NUMBER] = "job_number",
@@ -167,25 +152,38 @@ static gint64 bad_field(const fields *line, size_t number, sge_item *item)
     return 0;
 }
 
-static inline double read_real(const fields *line, size_t number, sge_item *item)
+static double read_any_number(const fields *line, size_t number, double limit, sge_item *item)
 {
     double value = 0;
-    return span_to_real(field(line, number), &value) ? value
-                                                     : (double)bad_field(line, number, item);
+    return span_to_real(field(line, number), &value) && value < limit
+               ? value
+               : bad_field(line, number, item);
 }
 
-/* Some versions print whole numbers as 215744.000000. */
-static inline gint64 read_whole(const fields *line, size_t number, gint64 limit, sge_item *item)
+/* Nearly every number is whole, or printed with six decimals, even where they are all 0. */
+ALWAYS_INLINE gboolean split_decimal(span text, gint64 *whole, gint64 *millionths)
 {
-    span text = field(line, number);
+    if (text.length <= 7 || text.text[text.length - 7] != '.')
+        return scan_digits(text, whole);
+    return scan_digits((span){text.text, text.length - 7}, whole) &&
+           scan_digits(span_after(text, text.length - 6), millionths);
+}
+
+ALWAYS_INLINE double read_real(const fields *line, size_t number, sge_item *item)
+{
     gint64 whole = 0;
-    if (text.length > 7 && memcmp(text.text + text.length - 7, ".000000", 7) == 0)
-        text.length -= 7;
-    if (span_to_integer(text, limit, &whole))
-        return whole;
-    double real = 0;
-    return span_to_real(text, &real) && real < (double)limit ? (gint64)real
-                                                             : bad_field(line, number, item);
+    gint64 millionths = 0;
+    return split_decimal(field(line, number), &whole, &millionths)
+               ? ((double)whole * 1e6 + (double)millionths) / 1e6
+               : read_any_number(line, number, G_MAXFLOAT, item);
+}
+
+ALWAYS_INLINE gint64 read_whole(const fields *line, size_t number, gint64 limit, sge_item *item)
+{
+    gint64 whole = 0;
+    return split_decimal(field(line, number), &whole, &(gint64){0}) && whole <= limit
+               ? whole
+               : (gint64)read_any_number(line, number, (double)limit, item);
 }
 
 static sge_form form_of(const fields *line, gint64 end)
@@ -209,12 +207,17 @@ static void read_usage(const fields *line, sge_usage *usage, sge_item *item)
     usage->maxrss_bytes = has_rss ? read_whole(line, MAXRSS, SIZE_LIMIT_BYTES, item) : 0;
     usage->maxpss_bytes = has_rss ? read_whole(line, MAXPSS, SIZE_LIMIT_BYTES, item) : 0;
     usage->host = field_text(line, HOSTNAME);
-    usage->pe_task = sge_unless_none(field_text(line, PE_TASKID));
+    usage->pe_task = field_unless_none(line, PE_TASKID);
 }
 
 static void read_record(const sge_site *site, const fields *line, sge_item *item)
 {
+    static const size_t account_fields[] = {[SGE_ACCOUNT_ACCOUNT] = ACCOUNT,
+                                            [SGE_ACCOUNT_PROJECT] = PROJECT,
+                                            [SGE_ACCOUNT_DEPARTMENT] = DEPARTMENT,
+                                            [SGE_ACCOUNT_GROUP] = GROUP};
     sge_record *record = &item->record;
+    record->request = sge_resources_request(site->resources, field(line, CATEGORY), TRUE);
     record->submit = sge_time(read_whole(line, SUBMISSION_TIME, G_MAXINT64, item));
     record->slots = read_whole(line, SLOTS, COUNT_LIMIT, item);
     record->task = read_whole(line, TASK_NUMBER, SGE_NUMBER_LIMIT, item);
@@ -222,13 +225,12 @@ static void read_record(const sge_site *site, const fields *line, sge_item *item
     record->queue = field_text(line, QNAME);
     record->owner = field_text(line, OWNER);
     record->name = field_text(line, JOB_NAME);
-    record->account = sge_site_account(site, field_text(line, ACCOUNT), field_text(line, PROJECT),
-                                       field_text(line, DEPARTMENT), field_text(line, GROUP));
-    record->pe = sge_unless_none(field_text(line, GRANTED_PE));
+    record->account =
+        field_unless_none(line, account_fields[sge_site_account_field(site, field(line, ACCOUNT))]);
+    record->pe = field_unless_none(line, GRANTED_PE);
     record->category = field_text(line, CATEGORY);
-    record->deleted_by =
-        has_field(line, MAXPSS) ? sge_unless_none(field_text(line, QDEL_INFO)) : "";
-    record->request = sge_resources_request(site->resources, record->category, TRUE);
+    record->deleted_by = has_field(line, MAXPSS) ? field_unless_none(line, QDEL_INFO) : "";
+
     record->odd_id = "";
     record->live_state = STATE_UNKNOWN;
 }
@@ -271,18 +273,22 @@ static gboolean read_key(fields *parts, scan_line *line, sge_item *item)
     return scan_range_wants(line->range, &line->key);
 }
 
+/* A line too short to have an owner is everyone's to hear about. */
+static inline gboolean is_of_user(const sge_line_filter *filter, const fields *parts)
+{
+    return parts->count <= OWNER || sge_line_is_of_user(filter, field(parts, OWNER));
+}
+
 gboolean sge_colon_parse(const sge_line_filter *filter, scan_line *line, sge_item *item)
 {
     fields parts;
-    gboolean of_user = TRUE;
-    if (filter->user.text) {
+    if (filter->user.text && !line->needs_key) {
         split(&parts, line->text, line->length, OWNER + 1);
-        of_user = !has_field(&parts, OWNER) || sge_line_is_of_user(filter, field(&parts, OWNER));
-        if (!of_user && !line->needs_key)
+        if (!is_of_user(filter, &parts))
             return FALSE;
     }
     split(&parts, line->text, line->length, MOST_FIELDS);
-    if (!read_key(&parts, line, item) || !of_user)
+    if (!read_key(&parts, line, item) || !is_of_user(filter, &parts))
         return FALSE;
     if (item->kind == ITEM_RECORD)
         read_record(filter->site, &parts, item);

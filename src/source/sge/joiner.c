@@ -107,7 +107,8 @@ static void add_task(sge_joiner *joiner, const sge_record *record)
 static void claim_tasks(sge_joiner *joiner, const sge_record *master, gint64 slack_s,
                         GArray **claimed)
 {
-    task_group *group = find_group(joiner, master, FALSE);
+    task_group *group =
+        g_hash_table_size(joiner->groups) > 0 ? find_group(joiner, master, FALSE) : NULL;
     if (!group)
         return;
     guint kept = 0;
@@ -152,8 +153,12 @@ static gboolean add_parallel_master(sge_joiner *joiner, const sge_record *master
         waiting_clear(&run);
         return TRUE;
     }
+    gboolean straddles =
+        master->usage.start - SGE_CLOCK_SLACK_S <= MAX(joiner->seam_time, query->since);
+    if (!straddles && !run.tasks && !sge_site_is_multi_host(joiner->site, master->pe))
+        return sge_run_emit(joiner->site, &(sge_run){master}, error);
     run.master = sge_record_copy(master);
-    if (master->usage.start - SGE_CLOCK_SLACK_S <= MAX(joiner->seam_time, query->since)) {
+    if (straddles) {
         g_array_append_val(joiner->straddlers, run);
         return TRUE;
     }

@@ -1,8 +1,8 @@
 /* joiner.h - bring the task records of a parallel job to its master record.
  *
  * Tasks are written before their master, but files are read in any order and a window may
- * start between the two. So a parallel master waits a little, and until the end if it was
- * running when its file or the window began. */
+ * start between the two. So a parallel master waits until the end if it was running when its
+ * file or the window began, and otherwise a little, if it is likely to have tasks. */
 #ifndef MEMREPORT_SGE_JOINER_H
 #define MEMREPORT_SGE_JOINER_H
 

@@ -127,13 +127,14 @@ static void read_record(json_reader *reader, const sge_site *site, json_object *
     record->queue = read_text(reader, object, "qname");
     record->owner = read_text(reader, object, "owner");
     record->name = read_text(reader, object, "job_name");
-    record->account = sge_site_account(
-        site, read_text(reader, object, "account"), read_text(reader, object, "project"),
-        read_text(reader, object, "department"), read_text(reader, object, "group"));
+    const char *account = read_text(reader, object, "account");
+    const char *account_key = sge_site_account_key(site, account);
+    record->account = sge_unless_none(
+        strcmp(account_key, "account") == 0 ? account : read_text(reader, object, account_key));
     record->pe = sge_unless_none(read_text(reader, object, "granted_pe"));
     record->category = read_text(reader, object, "category");
     record->deleted_by = sge_unless_none(read_text(reader, object, "deleted_by"));
-    record->request = sge_resources_request(site->resources, record->category, TRUE);
+    record->request = sge_resources_request(site->resources, span_of(record->category), TRUE);
     read_usage(reader, object, &record->usage);
 }
 

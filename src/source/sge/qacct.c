@@ -127,13 +127,12 @@ static sge_record *read_record(const sge_site *site, field_reader *fields)
     record.queue = sge_stanza_text(stanza, "qname");
     record.owner = sge_stanza_text(stanza, "owner");
     record.name = sge_stanza_text(stanza, "jobname");
-    record.account = sge_site_account(
-        site, sge_stanza_text(stanza, "account"), sge_stanza_text(stanza, "project"),
-        sge_stanza_text(stanza, "department"), sge_stanza_text(stanza, "group"));
+    record.account =
+        sge_stanza_text(stanza, sge_site_account_key(site, sge_stanza_text(stanza, "account")));
     record.pe = sge_stanza_text(stanza, "granted_pe");
     record.deleted_by = sge_stanza_text(stanza, "deleted_by");
     record.category = category;
-    record.request = sge_resources_request(site->resources, category, whole);
+    record.request = sge_resources_request(site->resources, span_of(category), whole);
     read_usage(fields, &record.usage);
     if (!whole && !record.request.resource)
         read_log_assume(site->request->log, "This release's qacct -j does not show what jobs asked "

@@ -178,12 +178,11 @@ static gboolean take_stanza(const sge_stanza *stanza, void *data, GError **error
         g_strconcat("-l ", sge_stanza_text(stanza, "hard_resource_list"), NULL);
     record.pe = pe;
     record.category = category;
-    record.request = sge_resources_request(site->resources, category, TRUE);
+    record.request = sge_resources_request(site->resources, span_of(category), TRUE);
     record.owner = sge_stanza_text(stanza, "owner");
     record.name = sge_stanza_text(stanza, "job_name");
-    record.account = sge_site_account(
-        site, sge_stanza_text(stanza, "account"), sge_stanza_text(stanza, "project"),
-        sge_stanza_text(stanza, "department"), sge_stanza_text(stanza, "group"));
+    record.account =
+        sge_stanza_text(stanza, sge_site_account_key(site, sge_stanza_text(stanza, "account")));
     sge_date_parse(sge_stanza_text(stanza, "submission_time"), &record.submit);
     return emit_tasks(reader, stanza, &record, error);
 }

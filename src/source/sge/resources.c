@@ -186,8 +186,7 @@ static sge_request default_request(const sge_resources *resources)
     return (sge_request){0};
 }
 
-sge_request sge_resources_request(const sge_resources *resources, const char *category,
-                                  gboolean whole)
+sge_request sge_resources_request(const sge_resources *resources, span category, gboolean whole)
 {
     sge_request best = {0};
     sge_requests requests = sge_requests_of(category);

@@ -39,8 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sge_resources, sge_resources_free)
 /* The rest may be called on any thread. */
 
 /* The request in a category. If the category is whole, the absence of one means the default. */
-sge_request sge_resources_request(const sge_resources *resources, const char *category,
-                                  gboolean whole);
+sge_request sge_resources_request(const sge_resources *resources, span category, gboolean whole);
 
 /* The resource that this site's users should ask for, or NULL if that is not known. */
 const sge_resource *sge_resources_usual(const sge_resources *resources);

@@ -8,7 +8,7 @@
 /* Two numbers of ten digits, a dot and a NUL. */
 #define ID_BYTES 24
 
-static char *prepend_number(char *end, gint64 number)
+static char *prepend_number(char *end, guint32 number)
 {
     do
         *--end = (char)('0' + number % 10);
@@ -24,10 +24,10 @@ static const char *spell_id(const sge_record *record, char buffer[ID_BYTES])
     char *start = buffer + ID_BYTES - 1;
     *start = '\0';
     if (record->task > 0) {
-        start = prepend_number(start, record->task);
+        start = prepend_number(start, (guint32)record->task);
         *--start = '.';
     }
-    return prepend_number(start, record->job);
+    return prepend_number(start, (guint32)record->job);
 }
 
 static gint64 known(gint64 figure)

@@ -7,7 +7,6 @@
 
 #define COMPLEXES_LIMIT_BYTES MIB
 #define QCONF_TIMEOUT_S 10
-#define MOST_PES 4096
 #define DEBIAN_ROOT "/var/lib/gridengine"
 
 /* Debian's commands need no $SGE_ROOT. A site with sacct has moved on from what lies there. */
@@ -108,7 +107,6 @@ sge_site *sge_site_new(const read_request *request, gboolean is_local, GError **
         .resources = resources,
         .cluster = cluster_name(&request->config->sge, is_local),
         .stated = g_hash_table_new(NULL, NULL),
-        .multi_host = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     return site;
 }
@@ -119,7 +117,8 @@ void sge_site_free(sge_site *site)
         return;
     sge_resources_free(site->resources);
     g_hash_table_unref(site->stated);
-    g_hash_table_unref(site->multi_host);
+    for (size_t i = 0; i < site->pe_count; i++)
+        g_free(site->pes[i].name);
     g_free(site->cluster);
     g_free(site);
 }
@@ -131,24 +130,15 @@ gboolean sge_site_first_time(sge_site *site, const void *subject)
 
 gboolean sge_site_is_multi_host(sge_site *site, const char *pe)
 {
-    gpointer known = NULL;
-    if (g_hash_table_lookup_extended(site->multi_host, pe, NULL, &known))
-        return known != NULL;
+    for (size_t i = 0; i < site->pe_count; i++)
+        if (strcmp(site->pes[i].name, pe) == 0)
+            return site->pes[i].multi_host;
     gboolean matches = FALSE;
     for (char **pattern = site->config->multi_host_pes; pattern && *pattern; pattern++)
         matches |= fnmatch(*pattern, pe, FNM_CASEFOLD) == 0;
-    if (g_hash_table_size(site->multi_host) < MOST_PES)
-        g_hash_table_insert(site->multi_host, g_strdup(pe), GINT_TO_POINTER(matches));
+    if (site->pe_count < G_N_ELEMENTS(site->pes))
+        site->pes[site->pe_count++] = (sge_pe_verdict){g_strdup(pe), matches};
     return matches;
-}
-
-const char *sge_site_account(const sge_site *site, const char *account, const char *project,
-                             const char *department, const char *group)
-{
-    /* In the order of sge_account_field. "sge" is the account of a job without -A. */
-    const char *labels[] = {*account && strcmp(account, "sge") != 0 ? account : project, account,
-                            project, department, group};
-    return sge_unless_none(labels[site->config->account_from]);
 }
 
 GArray *sge_job_numbers(const job_query *query)

@@ -6,13 +6,19 @@
 #include "source/sge/resources.h"
 
 typedef struct {
+    char *name;
+    gboolean multi_host;
+} sge_pe_verdict;
+
+typedef struct {
     const read_request *request;
     const sge_config *config;
     gboolean is_local; /* the records are this machine's cluster's */
     sge_resources *resources;
     char *cluster;
     GHashTable *stated;     /* addresses that stand for sentences already logged */
-    GHashTable *multi_host; /* the verdict on each parallel environment */
+    sge_pe_verdict pes[32]; /* the first parallel environments met */
+    size_t pe_count;
 } sge_site;
 
 /* If is_local, asks qconf for the rules that the configuration does not give. A qconf that fails
@@ -33,9 +39,21 @@ gboolean sge_site_first_time(sge_site *site, const void *subject);
 /* Whether the parallel environment may spread a job over hosts. */
 gboolean sge_site_is_multi_host(sge_site *site, const char *pe);
 
-/* The one of a record's labels that serves as its account. For any thread. */
-const char *sge_site_account(const sge_site *site, const char *account, const char *project,
-                             const char *department, const char *group);
+/* The field that serves as a record's account, given its own "account", which is "sge" for a job
+ * without -A. For any thread. */
+static inline sge_account_field sge_site_account_field(const sge_site *site, span account)
+{
+    if (site->config->account_from != SGE_ACCOUNT_AUTO)
+        return site->config->account_from;
+    return account.length == 0 || span_equals(account, "sge") ? SGE_ACCOUNT_PROJECT
+                                                              : SGE_ACCOUNT_ACCOUNT;
+}
+
+/* The same, as that field's name. */
+static inline const char *sge_site_account_key(const sge_site *site, const char *account)
+{
+    return sge_account_words[sge_site_account_field(site, span_of(account))];
+}
 
 /* The job numbers that the query names, as gint64, or NULL if it names none. */
 GArray *sge_job_numbers(const job_query *query);
