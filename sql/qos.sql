@@ -1,0 +1,2 @@
+-- The names of the qualities of service, deleted ones included.
+SELECT id, name FROM qos_table

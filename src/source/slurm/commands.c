@@ -1,0 +1,282 @@
+/* sacct and sstat as a source, for users without the database's password. */
+#include "source/slurm/owners.h"
+#include "source/slurm/slurm.h"
+#include "source/slurm/text.h"
+#include "source/slurm/text_row.h"
+#include "util/error.h"
+#include "util/timestamp.h"
+
+/* slurmdbd and sacct hold a whole answer in memory, so a long window is read in slices. A slice
+ * grows while its answers have fewer rows than this. */
+#define SLICE_ROWS 20000
+#define SITE_SLICE_S DAY_S
+#define USER_SLICE_S (31 * DAY_S)
+
+#define IDS_PER_CALL 200
+#define DELIMITER_LENGTH 8
+
+typedef struct {
+    const read_request *request;
+    char **environment;
+    char *noise; /* what Slurm's commands say about the site's configuration on every start */
+    char *fields;
+    char *delimiter;
+    slurm_text *text;
+    GHashTable *node_sizes; /* sinfo's lines of MiB, by cluster */
+} session;
+
+static void session_clear(session *live)
+{
+    g_strfreev(live->environment);
+    g_free(live->noise);
+    g_free(live->fields);
+    g_free(live->delimiter);
+    slurm_text_free(live->text);
+    g_hash_table_unref(live->node_sizes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
+
+/* Without the user's own defaults, and with times that no change of the clocks can blur. */
+static char **plain_environment(void)
+{
+    char **environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "SACCT_") || g_str_has_prefix(*name, "SINFO_") ||
+            strcmp(*name, "SLURM_CLUSTERS") == 0)
+            environment = g_environ_unsetenv(environment, *name);
+    environment = g_environ_setenv(environment, "SLURM_TIME_FORMAT", "%s", TRUE);
+    return g_environ_setenv(environment, "TZ", "UTC", TRUE);
+}
+
+/* sacct escapes nothing, but nobody can have put a fresh random delimiter in a job's name. */
+static char *random_delimiter(void)
+{
+    GString *option = g_string_new("--delimiter=\x1f");
+    for (int i = 1; i < DELIMITER_LENGTH; i++)
+        g_string_append_c(option, (char)g_random_int_range(0x0e, 0x1f));
+    return g_string_free(option, FALSE);
+}
+
+static command_options options_for(const session *live, const char *const *argv)
+{
+    return (command_options){argv, live->environment,
+                             .timeout_s = live->request->config->command_timeout_s};
+}
+
+/* The program's option for those of the wanted fields that its version has. */
+static char *format_option(session *live, const char *program, gboolean (*wanted)(text_field),
+                           GError **error)
+{
+    const char *argv[] = {program, "--helpformat", NULL};
+    command_options options = options_for(live, argv);
+    g_autoptr(command) child = command_start(&options, error);
+    g_autofree char *help = child ? command_read_all(child, error) : NULL;
+    if (!help)
+        return NULL;
+    g_free(live->noise);
+    live->noise = g_strdup(command_complaint(child));
+
+    g_auto(GStrv) offered = g_strsplit_set(help, " \t\r\n", -1);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (text_field field = 0; field < FIELD_COUNT; field++)
+        if (wanted(field) &&
+            span_find_word(span_of(text_field_words[field]), (const char *const *)offered) >= 0)
+            g_string_append_printf(list, ",%s", text_field_words[field]);
+    if (list->len > 0)
+        return g_strconcat("--format=", list->str + 1, NULL);
+    error_set(error, "%s --helpformat lists none of Slurm's fields%s%s", program,
+              *live->noise ? ": " : "", live->noise);
+    return NULL;
+}
+
+static gboolean is_for_sacct(text_field field)
+{
+    return field < FIELD_FIRST_SUBSTITUTE;
+}
+
+static gboolean is_for_sstat(text_field field)
+{
+    return field == FIELD_JOB_ID || field == FIELD_TASKS || field == FIELD_MAX_RSS ||
+           field == FIELD_MAX_RSS_NODE || field == FIELD_AVE_RSS || field == FIELD_USAGE_TOTAL;
+}
+
+/* Reads a command's table. Both commands can fail and still exit 0, so complaint receives any
+ * error that it printed, to g_free. */
+static gboolean read_command(session *live, const read_request *request, const char *const *argv,
+                             char **complaint, GError **error)
+{
+    command_options options = options_for(live, argv);
+    g_autoptr(input) in = input_from_command(&options, error);
+    if (!in)
+        return FALSE;
+    gboolean silent = span_trim(input_head(in)).length == 0;
+    if (!silent && !slurm_text_read(live->text, request, in, error))
+        return FALSE;
+    const char *said = command_complaint(input_command(in));
+    if (g_str_has_prefix(said, live->noise))
+        said += strlen(live->noise);
+    if (strstr(said, "error") || strstr(said, "no steps running"))
+        *complaint = g_strstrip(g_strdup(said));
+    return !silent || *complaint ||
+           error_set(error, "%s printed nothing, not even a header%s%s", argv[0], *said ? ": " : "",
+                     said);
+}
+
+/* The numbers that the ids start with; query_matches then picks the task or component. NULL if no
+ * id can be Slurm's. */
+static char *jobs_option(const char *const *ids)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (; *ids; ids++) {
+        gint64 number = 0;
+        if (span_to_integer((span){*ids, strspn(*ids, "0123456789")}, G_MAXINT32, &number) &&
+            number > 0)
+            g_string_append_printf(list, ",%" G_GINT64_FORMAT, number);
+    }
+    return list->len > 0 ? g_strconcat("--jobs=", list->str + 1, NULL) : NULL;
+}
+
+/* sacct refuses a user that this machine does not know, who may still have jobs. */
+static label user_option(const job_query *query)
+{
+    gint64 uid = query->user ? slurm_owner_uid(query->user) : UNKNOWN;
+    return uid == UNKNOWN ? label_printf("--allusers")
+                          : label_printf("--user=%" G_GINT64_FORMAT, uid);
+}
+
+/* selectors are up to four more options, ended by NULL. */
+static gboolean read_sacct(session *live, const job_query *query, const char *const *selectors,
+                           GError **error)
+{
+    label user = user_option(query);
+    const char *argv[12] = {"sacct",      "--parsable2",   "--noconvert", "--duplicates",
+                            live->fields, live->delimiter, user.text};
+    for (size_t i = 7; *selectors; i++)
+        argv[i] = *selectors++;
+    read_request request = *live->request;
+    request.query = query;
+    g_autofree char *complaint = NULL;
+    return read_command(live, &request, argv, &complaint, error) &&
+           (!complaint || error_set(error, "sacct failed: %s", complaint));
+}
+
+static label time_option(const char *option, gint64 seconds)
+{
+    return label_printf("%s=%.19s", option, timestamp_label_iso(seconds).text);
+}
+
+static gboolean read_finished(session *live, const char *jobs, GError **error)
+{
+    job_query slice = *live->request->query;
+    slice.running = FALSE;
+    g_autofree char *cluster = slice.cluster ? g_ascii_strdown(slice.cluster, -1) : NULL;
+    g_autofree char *clusters =
+        cluster ? g_strconcat("--clusters=", cluster, NULL) : g_strdup("--allclusters");
+    if (jobs)
+        return read_sacct(live, &slice, (const char *[]){clusters, jobs, NULL}, error);
+
+    gint64 last = MIN(slice.until, g_get_real_time() / G_USEC_PER_SEC + MINUTE_S);
+    gint64 length = slice.since == QUERY_NO_START ? last : slice.user ? USER_SLICE_S : SITE_SLICE_S;
+    for (; slice.since < last; slice.since = slice.until) {
+        slice.until = MIN(slice.since + length, last);
+        /* sacct lists the jobs alive in its window, and takes a start of 0 as today. */
+        label from = time_option("--starttime", MAX(slice.since - 1, 1));
+        label to = time_option("--endtime", slice.until);
+        gint64 rows = slurm_text_rows(live->text);
+        if (!read_sacct(live, &slice, (const char *[]){clusters, from.text, to.text, NULL}, error))
+            return FALSE;
+        if (slurm_text_rows(live->text) - rows < SLICE_ROWS)
+            length = MIN(2 * length, USER_SLICE_S);
+    }
+    return TRUE;
+}
+
+/* A job between two steps, or one that has just ended, is no fault. */
+static gboolean is_idle_complaint(const char *complaint)
+{
+    g_autofree char *lower = g_ascii_strdown(complaint, -1);
+    return strstr(lower, "no steps running") != NULL;
+}
+
+static gboolean read_sstat(session *live, const char *fields, const char *jobs, GError **error)
+{
+    const char *argv[] = {"sstat", "--allsteps", "--parsable2", "--noconvert", fields, jobs, NULL};
+    gint64 rows = slurm_text_rows(live->text);
+    g_autofree char *complaint = NULL;
+    if (!read_command(live, live->request, argv, &complaint, error))
+        return FALSE;
+    if (!complaint)
+        return TRUE;
+    const char *hint = strstr(complaint, "Invalid user id")
+                           ? " (it serves only a job's owner and administrators)"
+                           : "";
+    if (slurm_text_rows(live->text) == rows && !is_idle_complaint(complaint))
+        return error_set(error, "sstat failed%s: %.200s", hint, complaint);
+    read_log_assume(live->request->log, "sstat could not measure every running job%s: %.200s", hint,
+                    complaint);
+    return TRUE;
+}
+
+/* Only the local cluster's, because sstat reaches no other. */
+static gboolean read_running(session *live, const char *jobs, GError **error)
+{
+    job_query query = *live->request->query;
+    query.finished = FALSE;
+    if (!read_sacct(live, &query, (const char *[]){jobs ? jobs : "--state=RUNNING,SUSPENDED", NULL},
+                    error))
+        return FALSE;
+    const GPtrArray *running = slurm_text_running(live->text);
+    g_autofree char *fields = NULL;
+    if (running->len > 0 && !(fields = format_option(live, "sstat", is_for_sstat, error)))
+        return FALSE;
+    for (guint first = 0; first < running->len; first += IDS_PER_CALL) {
+        g_autoptr(GString) ids = g_string_new("--jobs");
+        for (guint i = first; i < MIN(first + IDS_PER_CALL, running->len); i++)
+            g_string_append_printf(ids, "%c%" G_GINT64_FORMAT, i == first ? '=' : ',',
+                                   ((const slurm_run *)running->pdata[i])->job.raw_id);
+        if (!read_sstat(live, fields, ids->str, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean is_node_size(const job_record *job, gint64 bytes, void *data)
+{
+    session *live = data;
+    char *sizes = g_hash_table_lookup(live->node_sizes, job->cluster);
+    if (!sizes) {
+        g_autofree char *cluster = g_strconcat("--clusters=", job->cluster, NULL);
+        const char *argv[] = {"sinfo", "--noheader", "--exact", "--format=<%m>", cluster, NULL};
+        command_options options = options_for(live, argv);
+        g_autoptr(GError) cause = NULL;
+        if (!(sizes = command_output(&options, &cause)))
+            read_log_assume(live->request->log,
+                            "Where memory is not scheduled, a job that asked for none may show its "
+                            "node's size as its request: %s",
+                            cause->message);
+        sizes = sizes ? sizes : g_strdup("");
+        g_hash_table_insert(live->node_sizes, g_strdup(job->cluster), sizes);
+    }
+    return strstr(sizes, label_printf("<%" G_GINT64_FORMAT ">", bytes / MIB).text) != NULL;
+}
+
+gboolean slurm_commands_read(const read_request *request, GError **error)
+{
+    const job_query *query = request->query;
+    g_autofree char *jobs = query->job_ids ? jobs_option(query->job_ids) : NULL;
+    if (query->job_ids && !jobs)
+        return TRUE;
+    g_auto(session) live = {.request = request,
+                            .environment = plain_environment(),
+                            .delimiter = random_delimiter(),
+                            .node_sizes =
+                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    live.text = slurm_text_new(is_node_size, &live);
+    /* Running jobs come first, so that one which ends meanwhile is not missed. */
+    return (live.fields = format_option(&live, "sacct", is_for_sacct, error)) &&
+           (!query->running || read_running(&live, jobs, error)) &&
+           (!query->finished || read_finished(&live, jobs, error)) &&
+           slurm_text_finish(live.text, request, error);
+}

@@ -1,0 +1,306 @@
+#include "source/slurm/text.h"
+
+#include "source/slurm/owners.h"
+#include "source/slurm/peak.h"
+#include "source/slurm/slurm.h"
+#include "source/slurm/text_header.h"
+#include "source/slurm/text_job.h"
+#include "source/slurm/text_table.h"
+#include "util/error.h"
+#include "util/label.h"
+
+typedef enum {
+    NOTE_NO_STEPS = 1 << 0,
+    NOTE_NO_STEP_TIMES = 1 << 1,
+    NOTE_NO_TASKS = 1 << 2,
+    NOTE_UNSCHEDULED = 1 << 3,
+} text_note;
+
+struct slurm_text {
+    slurm_node_test is_node_size;
+    void *node_data;
+    GHashTable *owners;
+    GHashTable *seen;    /* the fingerprints of finished runs */
+    GPtrArray *running;  /* slurm_run, from sacct */
+    GPtrArray *sampled;  /* slurm_run, from sstat */
+    GHashTable *samples; /* the same by job id, until a running job claims them */
+    gint64 rows;
+    unsigned noted;
+
+    /* Of the input being read. */
+    const read_request *request;
+    const char *place;
+    slurm_run *run; /* the job whose steps may follow; its id is empty if there is none */
+    gboolean ran;
+    slurm_step own_usage; /* up to 20.02 a job with one step has it on the job's row */
+    gboolean any_step;
+    gboolean any_job;
+};
+
+static void run_free(gpointer run)
+{
+    slurm_run_free(run);
+}
+
+slurm_text *slurm_text_new(slurm_node_test is_node_size, void *data)
+{
+    slurm_text *text = g_new(slurm_text, 1);
+    *text = (slurm_text){.is_node_size = is_node_size,
+                         .node_data = data,
+                         .owners = slurm_owners_new(),
+                         .seen = g_hash_table_new(NULL, NULL),
+                         .running = g_ptr_array_new_with_free_func(run_free),
+                         .sampled = g_ptr_array_new_with_free_func(run_free),
+                         .samples = g_hash_table_new(g_str_hash, g_str_equal),
+                         .run = slurm_run_new()};
+    return text;
+}
+
+void slurm_text_free(slurm_text *text)
+{
+    if (!text)
+        return;
+    g_hash_table_unref(text->owners);
+    g_hash_table_unref(text->seen);
+    g_hash_table_unref(text->samples);
+    g_ptr_array_unref(text->running);
+    g_ptr_array_unref(text->sampled);
+    slurm_run_free(text->run);
+    g_free(text);
+}
+
+const GPtrArray *slurm_text_running(const slurm_text *text)
+{
+    return text->running;
+}
+
+gint64 slurm_text_rows(const slurm_text *text)
+{
+    return text->rows;
+}
+
+static void note(slurm_text *text, text_note which, const char *sentence)
+{
+    if (!(text->noted & which))
+        read_log_assume(text->request->log, "%s", sentence);
+    text->noted |= which;
+}
+
+/* FNV-1a */
+static guint64 mix(guint64 hash, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
+static gpointer fingerprint(const job_record *job)
+{
+    guint64 hash = mix(0xcbf29ce484222325, job->cluster, strlen(job->cluster) + 1);
+    hash = mix(hash, job->job_id, strlen(job->job_id) + 1);
+    return GSIZE_TO_POINTER(mix(hash, &job->start, sizeof job->start));
+}
+
+/* From 21.08, where memory is not scheduled, ReqMem gives a job that asked for none the size of
+ * its nodes. */
+static void doubt_request(slurm_text *text, slurm_run *run)
+{
+    const job_record *job = &run->job;
+    slurm_request *request = &run->request;
+    if (request->allocated_bytes != 0 || request->asked_for != SCOPE_JOB ||
+        request->asked_bytes <= 0)
+        return;
+    gint64 per_node = request->asked_bytes / MAX(job->nodes, 1);
+    gint64 node_bytes =
+        config_partition(text->request->config, job->cluster, job->partition)->node_bytes;
+    if (per_node == node_bytes ||
+        (text->is_node_size && text->is_node_size(job, per_node, text->node_data)))
+        request->asked_bytes = UNKNOWN;
+    else if (!text->is_node_size && node_bytes == UNKNOWN)
+        note(text, NOTE_UNSCHEDULED,
+             "Where memory is not scheduled, ReqMem was taken as the request, although sacct "
+             "shows a node's whole memory for a job that asked for none.");
+}
+
+static gboolean end_job(slurm_text *text, GError **error)
+{
+    slurm_run *run = text->run;
+    const job_record *job = &run->job;
+    gboolean wanted = text->ran && query_matches(text->request->query, job);
+    text->ran = FALSE;
+    if (!wanted)
+        return TRUE;
+    if (run->steps->len == 0 && slurm_step_is_measured(&text->own_usage) &&
+        !slurm_run_add_step(run, &text->own_usage, error))
+        return FALSE;
+    doubt_request(text, run);
+    if (job_is_running(job)) {
+        g_ptr_array_add(text->running, run);
+        text->run = slurm_run_new();
+        return TRUE;
+    }
+    gboolean repeat = job->start != UNKNOWN && !g_hash_table_add(text->seen, fingerprint(job));
+    return repeat || slurm_run_emit(run, text->request, error);
+}
+
+static gboolean take_job(slurm_text *text, const text_row *row, GError **error)
+{
+    if (!end_job(text, error))
+        return FALSE;
+    if (!text_job_check_columns(row, error)) {
+        g_prefix_error(error, "%s: ", text->place);
+        return FALSE;
+    }
+    text->ran = text_job_start(text->run, row, text->owners);
+    text->own_usage = text_job_step(text->run, row, FALSE);
+    text->any_job |= text->ran;
+    text->any_step |= slurm_step_is_measured(&text->own_usage);
+    return TRUE;
+}
+
+static gboolean take_sample(slurm_text *text, const text_row *row, GError **error)
+{
+    g_autofree char *id = span_copy(row->job_id);
+    slurm_run *run = g_hash_table_lookup(text->samples, id);
+    if (!run) {
+        run = slurm_run_new();
+        run->job.job_id = slurm_run_keep(run, row->job_id);
+        run->job.state = STATE_RUNNING;
+        g_ptr_array_add(text->sampled, run);
+        g_hash_table_insert(text->samples, (char *)run->job.job_id, run);
+    }
+    slurm_step step = text_job_step(run, row, TRUE);
+    return text_job_merge(run, &step, error);
+}
+
+static gboolean take_step(slurm_text *text, const text_row *row, gint64 line, GError **error)
+{
+    text->any_step = TRUE;
+    if (!span_equals(row->job_id, text->run->job.job_id)) {
+        read_log_skip(text->request->log, text->place, line,
+                      "this step does not follow the row of its job, %.*s",
+                      SPAN_FORMAT(row->job_id));
+        return TRUE;
+    }
+    slurm_step step = text_job_step(text->run, row, text->request->query->detail);
+    if (step.kind == STEP_LAUNCHED && step.number > 0 && !text_row_has(row, FIELD_START) &&
+        !text_row_has(row, FIELD_END))
+        note(text, NOTE_NO_STEP_TIMES,
+             "Without sacct's Start and End, a job's steps were taken to run at the same time.");
+    if (step.kind == STEP_LAUNCHED && step.total_bytes == UNKNOWN &&
+        !text_row_has(row, FIELD_TASKS))
+        note(text, NOTE_NO_TASKS,
+             "Without sacct's NTasks or TRESUsageInTot, a step was taken to run a task on each "
+             "CPU.");
+    return slurm_run_add_step(text->run, &step, error);
+}
+
+static gboolean take_row(const text_row *row, gint64 line, void *data, GError **error)
+{
+    slurm_text *text = data;
+    text->rows++;
+    if (!row->is_step)
+        return take_job(text, row, error);
+    return text_row_is_sstat(row) ? take_sample(text, row, error)
+                                  : take_step(text, row, line, error);
+}
+
+static gboolean lose_row(const text_row *row, void *data, GError **error)
+{
+    slurm_text *text = data;
+    if (!row || (row->is_step && span_equals(row->job_id, text->run->job.job_id))) {
+        text->run->steps_lost = TRUE;
+        return TRUE;
+    }
+    /* Its steps must not join an earlier run of the same job. */
+    gboolean ok = end_job(text, error);
+    slurm_run_reset(text->run);
+    text->run->job.job_id = slurm_run_keep(text->run, row->job_id);
+    return ok;
+}
+
+gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in, GError **error)
+{
+    text->request = request;
+    text->place = input_name(in);
+    text->any_job = text->any_step = FALSE;
+    slurm_run_reset(text->run);
+    text_row_sink sink = {take_row, lose_row, text};
+    if (!text_table_read(in, request->log, &sink, error) || !end_job(text, error))
+        return FALSE;
+    if (text->any_job && !text->any_step && !input_command(in))
+        note(text, NOTE_NO_STEPS,
+             "The sacct text has no steps, which hold the memory used; run sacct without -X.");
+    return TRUE;
+}
+
+/* sstat may name an array task or a component by its own number. */
+static gboolean claim_samples(slurm_text *text, slurm_run *run, GError **error)
+{
+    label number = label_printf("%" G_GINT64_FORMAT, run->job.raw_id);
+    const char *ids[] = {run->job.job_id, number.text};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        const slurm_run *samples = g_hash_table_lookup(text->samples, ids[i]);
+        for (guint step = 0; samples && step < samples->steps->len; step++)
+            if (!text_job_merge(run, slurm_run_step(samples, step), error))
+                return FALSE;
+        g_hash_table_remove(text->samples, ids[i]);
+    }
+    return TRUE;
+}
+
+gboolean slurm_text_finish(slurm_text *text, const read_request *request, GError **error)
+{
+    for (guint i = text->running->len; i-- > 0;)
+        if (!claim_samples(text, text->running->pdata[i], error))
+            return FALSE;
+    for (guint i = 0; i < text->running->len; i++) {
+        slurm_run *run = text->running->pdata[i];
+        if (g_hash_table_add(text->seen, fingerprint(&run->job)) &&
+            !slurm_run_emit(run, request, error))
+            return FALSE;
+    }
+    for (guint i = 0; i < text->sampled->len; i++) {
+        slurm_run *run = text->sampled->pdata[i];
+        if (g_hash_table_contains(text->samples, run->job.job_id) &&
+            !slurm_run_emit(run, request, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean recognise(span head)
+{
+    text_header header;
+    return text_header_find(head, &header) > 0 || text_has_slurm_rows(head);
+}
+
+static void *begin_files(const read_request *request G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return slurm_text_new(NULL, NULL);
+}
+
+static gboolean read_file(void *text, const read_request *request, input *in, GError **error)
+{
+    return slurm_text_read(text, request, in, error);
+}
+
+static gboolean finish_files(void *text, const read_request *request, GError **error)
+{
+    return slurm_text_finish(text, request, error);
+}
+
+static void free_files(void *text)
+{
+    slurm_text_free(text);
+}
+
+const file_format sacct_format = {"sacct text", recognise,    begin_files,
+                                  read_file,    finish_files, free_files};
+
+static gboolean never(span head G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+const file_format sstat_format = {"sstat text", never};
