@@ -45,8 +45,7 @@ def test_published_examples_are_exact(memreport, data):
 )
 def test_advice_covers_the_largest_run(memreport, data, case, floors_gib):
     rows = sorted(advice_on(memreport, data, case), key=lambda row: -int(row["peak_bytes"]))
-    assert len(rows) == len(floors_gib)
-    for row, floor in zip(rows, floors_gib):
+    for row, floor in zip(rows, floors_gib, strict=True):
         assert row["advice"] in ("lower", "keep")
         assert int(row["advised_bytes"] or row["requested_bytes"]) >= floor * GIB
 

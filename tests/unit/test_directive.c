@@ -38,34 +38,34 @@ TEST(workflow_managers_get_their_own_setting)
 {
     static const struct {
         scheduler_kind scheduler;
-        request_form request;
         workload_kind kind;
+        request_form request;
         const char *workload;
         const char *snippet;
     } cases[] = {
         {SCHEDULER_SLURM,
-         {SCOPE_NODE, 1, ""},
          WORKLOAD_NEXTFLOW,
+         {SCOPE_NODE, 1, ""},
          "nf-RNASEQ_STAR2",
          "process {\n    withName: 'RNASEQ.STAR2' { // nf-RNASEQ_STAR2\n        memory = { 14.GB * "
          "task.attempt }\n    }\n}"},
         {SCHEDULER_GRIDENGINE,
-         {SCOPE_CORE, 4, "h_rss"},
          WORKLOAD_NEXTFLOW,
+         {SCOPE_CORE, 4, "h_rss"},
          "nf-QC",
          "process {\n    withName: 'QC' { // nf-QC\n        memory = { 3584.MB * task.attempt }\n  "
          "  }\n}"},
         {SCHEDULER_SLURM,
-         {SCOPE_NODE, 1, ""},
          WORKLOAD_SNAKEMAKE,
+         {SCOPE_NODE, 1, ""},
          "map_reads",
          "--set-resources map_reads:mem_mb=14336"},
         {SCHEDULER_SLURM,
-         {SCOPE_CORE, 4, ""},
          WORKLOAD_SNAKEMAKE,
+         {SCOPE_CORE, 4, ""},
          "map_reads",
          "--set-resources map_reads:mem_mb_per_cpu=3584"},
-        {SCHEDULER_SLURM, {SCOPE_CORE, 4, ""}, WORKLOAD_PLAIN, "align_#", ""},
+        {SCHEDULER_SLURM, WORKLOAD_PLAIN, {SCOPE_CORE, 4, ""}, "align_#", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         job_record job = job_unknown;
