@@ -16,113 +16,48 @@ import itertools
 import json
 import os
 import pathlib
-import pwd
 import re
-import shutil
-import socket
-import subprocess
-import tempfile
-import time
+import sys
 
 import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests" / "lab"))
+import db_server  # noqa: E402
+
 DUMP = ROOT / "tests" / "data" / "slurm-22.05" / "dump.sql.gz"
 PASSWORD = "s3cret #\\ 'pass"
-SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/libexec"])
-
-
-def find(*names):
-    return next(filter(None, (shutil.which(name, path=SEARCH_PATH) for name in names)), None)
 
 
 def quote(text):
     return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-class Server:
-    """Listens on its own socket and on a free loopback port. Use it in a `with` statement."""
+class Server(db_server.DbServer):
+    """With the account of sql/grant.sql. Use it in a `with` statement."""
 
     def __init__(self, *options):
-        self.program = os.environ.get("MEMREPORT_MYSQLD") or find("mariadbd", "mysqld")
-        if not self.program:
+        program = os.environ.get("MEMREPORT_MYSQLD") or db_server.find("mariadbd", "mysqld")
+        if not program:
             pytest.skip("needs a MariaDB or MySQL server program")
-        self.is_mariadb = b"MariaDB" in subprocess.check_output([self.program, "--version"])
+        super().__init__(program, ["--innodb-file-per-table=0", *options])
         self.charset = os.environ.get("MEMREPORT_DB_CHARSET", "utf8mb4")
-        self.options = options
         self.numbers = itertools.count(1)
 
     def __enter__(self):
-        # A socket's path must be short, which pytest's own folders are not.
-        self.folder = pathlib.Path(tempfile.mkdtemp(prefix="memreport-db-"))
-        self.socket = self.folder / "socket"
-        self.port = free_port()
-        self.process = None
         try:
-            self._start()
+            self.start()
+            # MariaDB starts with anonymous accounts, which would shadow ours.
+            self.sql("DELETE FROM mysql.user WHERE user = ''; FLUSH PRIVILEGES")
+            grant = (ROOT / "sql" / "grant.sql").read_text()
+            self.sql(grant.replace("'CHANGE-ME'", quote(PASSWORD)))
         except BaseException:
-            self.__exit__()
+            self.stop()
             raise
         return self
 
     def __exit__(self, *_):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
-        shutil.rmtree(self.folder)
-
-    def _start(self):
-        common = ["--no-defaults", f"--datadir={self.folder}/data", f"--tmpdir={self.folder}"]
-        common += ["--innodb-flush-log-at-trx-commit=0", "--innodb-file-per-table=0"]
-        if os.getuid() == 0:
-            common.append("--user=root")
-        if self.is_mariadb:
-            common.append("--innodb-log-file-size=16M")
-            install = [find("mariadb-install-db", "mysql_install_db"), *common, "--force"]
-            install.append("--auth-root-authentication-method=normal")
-        else:
-            common += ["--skip-log-bin", "--mysqlx=0"]
-            install = [self.program, *common, "--initialize-insecure"]
-        done = subprocess.run(install, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-
-        log = self.folder / "log"
-        listen = [f"--socket={self.socket}", f"--port={self.port}", "--bind-address=127.0.0.1"]
-        with log.open("w") as output:
-            command = [self.program, *common, *listen, *self.options]
-            self.process = subprocess.Popen(command, stdout=output, stderr=output)
-        deadline = time.monotonic() + 120
-        while subprocess.run(self.client("-e", "DO 1"), capture_output=True).returncode != 0:
-            assert self.process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        # MariaDB starts with anonymous accounts, which would shadow ours.
-        self.sql("DELETE FROM mysql.user WHERE user = ''; FLUSH PRIVILEGES")
-        grant = (ROOT / "sql" / "grant.sql").read_text()
-        self.sql(grant.replace("'CHANGE-ME'", quote(PASSWORD)))
-
-    def client(self, *args):
-        """The command line of the server's client, as the administrator."""
-        beside = pathlib.Path(self.program).with_name("mysql")
-        program = beside if not self.is_mariadb and beside.exists() else find("mariadb", "mysql")
-        options = ["--no-defaults", f"--socket={self.socket}", "--user=root", "--batch"]
-        return [program, *options, "--default-character-set=utf8mb4", *args]
-
-    def sql(self, script, database=None):
-        """Runs statements as the administrator, and returns their rows as lists of text."""
-        done = subprocess.run(
-            self.client("--skip-column-names", *filter(None, [database])),
-            input=script.encode(errors="surrogateescape"),
-            capture_output=True,
-        )
-        assert done.returncode == 0, done.stderr.decode(errors="replace")
-        lines = done.stdout.decode(errors="surrogateescape").split("\n")[:-1]
-        return [line.split("\t") for line in lines]
+        self.stop()
 
     def portable(self, script):
         """MariaDB's tables as this server takes them: Oracle's has no defaults for text."""

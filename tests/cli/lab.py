@@ -1,0 +1,96 @@
+"""A real Slurm for tests; see tests/lab/. Skips without root or without Slurm's programs.
+
+    from lab import lab  # noqa: F401
+    from mariadb import server  # noqa: F401
+
+    def test_x(lab):
+        job = lab.submit("alice", "hold 200 3", "--mem=1000")
+        lab.wait(job)
+        lab.run("alice", "memreport", "job", job)                      # through sacct
+        memreport("--all-users", "--config", lab.database.config())    # through SQL
+
+The cluster "lab" has nodes n1 and n2, each with 8 CPUs and 4000 MiB. DefMemPerCPU is 250, memory is
+enforced and PrivateData=jobs is set. `hold MIB SECONDS` keeps that much memory resident; under 3 s
+it may go unsampled.
+"""
+
+import pathlib
+import subprocess
+import sys
+import time
+
+import pytest
+
+sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "lab"))
+import slurm_site  # noqa: E402
+
+USERS = ["alice", "bob", "carol", "dave"]
+UNFINISHED = ("PENDING", "RUNNING", "SUSPENDED")
+
+
+def wait_until(condition, what, seconds=180):
+    """Returns the condition's first true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.3)
+    return result
+
+
+class Lab:
+    def __init__(self, site, database, environment):
+        self.site = site
+        self.database = database
+        self.environment = environment | {"PATH": slurm_site.SEARCH_PATH}
+
+    def home(self, user):
+        """The user's working folder, as seen from outside."""
+        return self.site.folder / "home" / user
+
+    def run(self, user, *command, status=0, stdin="", env=None):
+        """Runs a command inside as a user or "root". status=None accepts any."""
+        home = "/run/lab" if user == "root" else f"/home/{user}"
+        done = subprocess.run(
+            [*self.site.command(user), "env", f"--chdir={home}", *map(str, command)],
+            env=self.environment | {"HOME": home, "USER": user} | (env or {}),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def submit(self, user, script, *options):
+        """Returns the id of a batch job whose shell script, after its first line, is script."""
+        done = self.run(user, "sbatch", "--parsable", *options, stdin=f"#!/bin/sh\n{script}\n")
+        return done.stdout.strip().split(";")[0]
+
+    def states(self, job):
+        """Those of the job and its steps, as accounting has them."""
+        return self.run("root", "sacct", "-anP", "-o", "State", "-j", job).stdout.splitlines()
+
+    def wait(self, *jobs):
+        """Waits until accounting has the end of each job and of its steps."""
+        for job in jobs:
+            wait_until(
+                lambda job=job: (states := self.states(job))
+                and not any(state in UNFINISHED for state in states),
+                f"the end of job {job}",
+            )
+
+
+@pytest.fixture(scope="session")
+def lab(request, memreport, tmp_path_factory):
+    if reason := slurm_site.obstacle():
+        pytest.skip(reason)
+    server = request.getfixturevalue("server")
+    if not server.is_mariadb:
+        pytest.skip("this slurmdbd creates its tables only in MariaDB")
+    database = server.create()
+    folder = tmp_path_factory.mktemp("slurm") / "lab"
+    site = slurm_site.Site(
+        folder, memreport.path.parent, server.socket, database.name, "cluster", USERS
+    )
+    yield Lab(site, database, memreport.environment())
+    site.close()
