@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/request_label.h"
 #include "render/report_words.h"
 #include "util/text.h"
 #include "util/timestamp.h"
@@ -74,23 +75,22 @@ static char *report_command_for(const user_plan *plan, const mail_commands *comm
     return g_string_free(g_string_append(line, commands->selection), FALSE);
 }
 
-static label asked_before(const mail_point *point)
+static label request_before(const mail_point *point)
 {
-    job_record then = *point->workload->newest;
-    then.requested_bytes = point->earlier.requested_bytes;
-    return words_asked(&(workload_report){.newest = &then});
+    return request_label(point->workload->newest, point->earlier.requested_bytes);
 }
 
 static char *describe_change(const mail_point *point)
 {
-    if (point->earlier.times == 0 || point->earlier.requested_bytes <= 0 ||
-        point->workload->newest->requested_bytes <= 0)
+    const job_record *newest = point->workload->newest;
+    if (point->earlier.requested_bytes <= 0 || newest->requested_bytes <= 0)
         return NULL;
     label date = timestamp_label_date(point->earlier.night);
-    if (point->earlier.requested_bytes == point->workload->newest->requested_bytes)
+    if (point->earlier.requested_bytes == newest->requested_bytes)
         return g_strdup_printf("The request is the same as on %s.", date.text);
-    return g_strdup_printf("Since %s the request has gone from %s to %s a core.", date.text,
-                           asked_before(point).text, words_asked(point->workload).text);
+    return g_strdup_printf("Since %s the request has gone from %s to %s.", date.text,
+                           request_before(point).text,
+                           request_label(newest, newest->requested_bytes).text);
 }
 
 /* "jobs 1041, 1040, 1038 and 2 more, the last on 30 Dec 2026" */
@@ -118,7 +118,8 @@ static json_object *view_of_point(const user_plan *plan, const mail_point *point
     view_take(view, "short_name", text_fit(words_name(point->workload), SUBJECT_NAME_WIDTH));
     view_take(view, "kills", describe_kills(point->kills));
     view_take(view, "change", describe_change(point));
-    view_set(view, "asked_before", point->earlier.times > 0 ? asked_before(point).text : "");
+    view_set(view, "request_before",
+             point->earlier.requested_bytes > 0 ? request_before(point).text : "");
     view_set_flag(view, "was_killed",
                   point->earlier.times > 0 && point->earlier.kind == POINT_KILL);
     return view;

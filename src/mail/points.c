@@ -8,8 +8,10 @@
 #define MOST_DOUBLINGS 4
 /* After this long without a word, a workload is new again. */
 #define MEMORY_DAYS 120
-/* A request this close to the advice has followed it: people round 3584M up to 4G. */
-#define FOLLOWED 1.25
+/* People round advice up: a request that has come this share of the way has followed it. */
+#define FOLLOWED 0.8
+/* A fixed request may grow this much before the fix counts as undone. */
+#define DRIFT 1.25
 
 static gint64 submitted(const job_record *job)
 {
@@ -70,7 +72,7 @@ static gboolean was_fixed(const night_facts *facts, const mail_point *point)
     return asked > 0 && asked < earlier->requested_bytes && workload->verdict != ADVICE_RAISE &&
            workload->newest->quality != PEAK_KILLED &&
            (workload->verdict == ADVICE_KEEP ||
-            (double)asked <= (double)earlier->advised_bytes * FOLLOWED ||
+            (double)(earlier->requested_bytes - asked) >= FOLLOWED * (double)(earlier->requested_bytes - earlier->advised_bytes) ||
             !harm_is_possible(facts->config, workload->newest));
 }
 
@@ -82,7 +84,7 @@ static gboolean has_heard(const night_facts *facts, const mail_point *point)
         return FALSE;
     /* A second, finer cut is for the user's own report, not for another message. */
     if (earlier->kind == POINT_FIXED &&
-        (double)newest->requested_bytes <= (double)earlier->requested_bytes * FOLLOWED)
+        (double)newest->requested_bytes <= (double)earlier->requested_bytes * DRIFT)
         return TRUE;
     /* Jobs that were queued before the message do not show that it was ignored. */
     gint64 wait_days = facts->config->mail.gap_days << CLAMP(earlier->times, 1, MOST_DOUBLINGS);

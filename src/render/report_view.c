@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/request_label.h"
 #include "render/report_words.h"
 #include "util/text.h"
 
@@ -92,12 +93,16 @@ json_object *view_of_user(const user_report *user)
     return view;
 }
 
-/* The peak against the newest request: the two figures printed beside the bar. */
-static double peak_share(const workload_report *workload)
+/* The bar and its two figures, in the same terms as the evidence and the directive. */
+static void set_peak_and_request(json_object *view, const workload_report *workload)
 {
     gint64 peak = MAX(workload->need_bytes, workload->peak_bytes);
     gint64 asked = workload->newest->requested_bytes;
-    return peak < 0 || asked <= 0 ? NAN : (double)peak / (double)asked;
+    view_set(view, "request", request_label(workload->newest, asked).text);
+    view_set(view, "largest", request_label(workload->newest, peak).text);
+    view_set_flag(view, "is_floor", workload->peak_is_floor);
+    view_set_flag(view, "is_ceiling", workload->peak_is_ceiling && !workload->peak_is_floor);
+    set_bar(view, peak < 0 || asked <= 0 ? NAN : (double)peak / (double)asked);
 }
 
 json_object *view_of_workload(const user_report *user, const workload_report *workload)
@@ -118,7 +123,7 @@ json_object *view_of_workload(const user_report *user, const workload_report *wo
     view_set(view, "directive", workload->verdict >= ADVICE_LOWER ? workload->directive : "");
     for (int verdict = 0; advice_verdict_words[verdict]; verdict++)
         view_set_flag(view, advice_verdict_words[verdict], (int)workload->verdict == verdict);
-    set_bar(view, peak_share(workload));
+    set_peak_and_request(view, workload);
 
     g_auto(GStrv) lines = g_strsplit(workload->snippet, "\n", -1);
     json_object *snippet = view_add_list(view, "snippet");

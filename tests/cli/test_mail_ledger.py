@@ -4,6 +4,7 @@ import csv
 import fcntl
 import io
 import os
+import resource
 import shutil
 import signal
 import sqlite3
@@ -157,6 +158,19 @@ def test_a_bad_record_goes_to_the_digest_and_not_to_cron(site):
     site.add("dan", "align", 0, runs=1, end="yesterday")
     assert site.mailed(0) == USERS
     assert site.done.stderr == "" and "1 record could not be read" in site.digest
+
+
+def test_nothing_is_sent_that_the_ledger_cannot_record(site):
+    site.run(-1)
+    site.mail["admins"] = None
+    done = site.command(
+        "--until",
+        night(0),
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (16384, 16384)),
+    )
+    assert "ledger.sqlite: " in done.stderr and site.collect() == []
+    assert site.mailed(0) == USERS
 
 
 def test_runs_do_not_overlap(site):

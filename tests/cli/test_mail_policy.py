@@ -87,7 +87,7 @@ def test_mending_a_told_kill_earns_one_thank_you(site):
     assert site.mailed(0) == ["ann"]
     site.add("ann", "assemble", 2, asked=12, peak=10)
     (mail,) = site.run(7)
-    assert "now asks for 3G a core instead of 2G, and its newest run had enough" in mail.prose
+    assert "now asks for 3G a core instead of 2G a core, and its newest run had enough" in mail.prose
     site.add("ann", "assemble", 13, asked=12, peak=10)
     assert site.mailed(14) == []
 
@@ -100,6 +100,17 @@ def test_advice_that_killed_a_job_earns_no_thanks(site):
     assert "ran out of memory" in mail.subject and "Thank" not in mail.text
 
 
+@pytest.mark.parametrize(("asked", "heard"), [(16, {7: "Thank"}), (32, {14: "align"})])
+def test_advice_rounded_up_is_a_fix_and_half_of_it_is_not(site, asked, heard):
+    site.add("ann", "align", 0)
+    site.run(0)
+    subjects = {}
+    for day in [7, 14, 21]:
+        site.add("ann", "align", day, asked=asked)
+        subjects |= {day: mail.subject.split()[0] for mail in site.run(day)}
+    assert subjects == heard
+
+
 def test_a_fix_that_is_undone_is_news_again(site):
     site.add("ann", "align", 0)
     site.run(0)
@@ -108,7 +119,7 @@ def test_a_fix_that_is_undone_is_news_again(site):
     site.add("ann", "align", 13)
     assert site.mailed(14) == []
     site.add("ann", "align", 20)
-    assert "from 2.5G to 16G a core" in site.run(21)[0].prose
+    assert "from 2.5G a core to 16G a core" in site.run(21)[0].prose
 
 
 def test_a_request_that_goes_up_and_down_is_raised_less_and_less(site):
@@ -216,6 +227,12 @@ def test_every_killed_workload_is_accounted_for(site):
     assert sum(name in mail.text for name in names) == 13
     assert "So did 3 workloads more" in mail.prose
     assert site.mailed(7) == []
+
+
+def test_sizes_are_in_the_form_that_the_user_types(site):
+    site.add("ann", "align", 0, request_scope="node")
+    (mail,) = site.run(0)
+    assert "asked for 64G, used 8G" in mail.prose and "--mem=" in mail.subject
 
 
 def test_the_digest_tells_of_the_site(site):
