@@ -226,7 +226,7 @@ static void chart_bars(chart_set *set, const bar_pairs *bars)
 
 static void chart_nodes(chart_set *set)
 {
-    bar_pairs bars = {"Nodes for the work that fits each shape",
+    bar_pairs bars = {"Nodes to buy with each shape, large ones included",
                       {"requested", "advised"},
                       {"As requested", "Right-sized"},
                       "More if jobs pack poorly",
@@ -236,8 +236,9 @@ static void chart_nodes(chart_set *set)
         const capacity_what_if *row = capacity_row(set->report, TABLE_NODES, i);
         if (row->scenario == AS_REQUESTED)
             chart_axis_add_category(&bars.x, capacity_shape_label(row->node));
-        bars.values[bars.x.count - 1][row->scenario] = (double)row->nodes.low;
-        bars.pale_values[bars.x.count - 1][row->scenario] = (double)row->nodes.high;
+        bars.values[bars.x.count - 1][row->scenario] = (double)(row->nodes.low + row->large_nodes);
+        bars.pale_values[bars.x.count - 1][row->scenario] =
+            (double)(row->nodes.high + row->large_nodes);
     }
     chart_bars(set, &bars);
 }

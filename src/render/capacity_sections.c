@@ -137,8 +137,8 @@ static void add_nodes(const section_list *list)
     HEADINGS("Node", "Requests", ">Fits", ">Nodes", ">Peak", "Limit", ">Stranded", ">Large nodes");
     capacity_section *section =
         open_section(list, TABLE_NODES, "Nodes needed", headings,
-                     "Nodes for the work that fits, what runs out first, the mean cores that "
-                     "memory requests could strand, and large nodes for jobs with more memory.");
+                     "For the work that fits: the nodes, what runs out first, and the mean cores "
+                     "that its memory requests could strand. Large nodes come on top.");
     for (guint i = 0; i < capacity_rows(list->report, TABLE_NODES); i++) {
         const capacity_what_if *row = capacity_row(list->report, TABLE_NODES, i);
         ROW(section, capacity_shape_label(row->node).text, scenario_names[row->scenario],
