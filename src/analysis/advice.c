@@ -48,8 +48,7 @@ static gint64 whole_bytes(double bytes)
     return (gint64)ceil(MIN(bytes, (double)SIZE_LIMIT_BYTES));
 }
 
-/* Up to whole MiB with four significant bits: 15, 16, 18, 20 and so on. */
-static gint64 round_share(gint64 bytes)
+gint64 advice_round_size(gint64 bytes)
 {
     gint64 mib = MAX(divide_up(bytes, MIB), 1);
     gint64 grain = 1;
@@ -72,7 +71,7 @@ static gint64 at_least(gint64 bytes, const advice_request *request)
 
 static gint64 round_up(gint64 bytes, const advice_request *request)
 {
-    gint64 share = round_share(divide_up(bytes, request->units));
+    gint64 share = advice_round_size(divide_up(bytes, request->units));
     /* A step that is coarser than the rounding takes its place. */
     return at_least(step_of(request) * 16 > share ? bytes : size_times(share, request->units),
                     request);
@@ -128,14 +127,13 @@ static advice no_figure(advice_verdict verdict, advice_cause cause)
     return (advice){verdict, cause, UNKNOWN};
 }
 
-/* Gives up headroom to stay within a limit, provided that what is known to be needed fits. */
-static gint64 trim_to_limit(gint64 bytes, gint64 limit, const advice_request *request,
-                            const evidence *runs)
+/* Brings a raise within a limit, provided that it still passes least and the request. */
+static gint64 trim_to_limit(gint64 bytes, gint64 limit, gint64 least, const advice_request *request)
 {
     if (limit <= 0 || bytes <= limit)
         return bytes;
     gint64 trimmed = at_most(limit, request);
-    return trimmed >= runs->need_bytes && trimmed > request->requested_bytes ? trimmed : bytes;
+    return trimmed >= least && trimmed > request->requested_bytes ? trimmed : bytes;
 }
 
 static advice advise_more(const advice_rule *rule, const advice_request *request,
@@ -146,8 +144,10 @@ static advice advise_more(const advice_rule *rule, const advice_request *request
 
     gint64 core_limit = size_times(request->limits->max_per_core_bytes, request->cores);
     gint64 node_limit = size_times(request->limits->node_bytes, request->nodes);
-    bytes = trim_to_limit(bytes, core_limit, request, runs);
-    bytes = trim_to_limit(bytes, node_limit, request, runs);
+    bytes = trim_to_limit(bytes, core_limit, runs->need_bytes, request);
+    /* An upper bound may pass any node's size; only what is certain rules the node out. */
+    gint64 certain = MAX(runs->killed_request_bytes + 1, runs->overrun_bytes);
+    bytes = trim_to_limit(bytes, node_limit, certain, request);
     if (node_limit > 0 && bytes > node_limit)
         return no_figure(ADVICE_NONE, BECAUSE_NODE_TOO_SMALL);
     return (advice){ADVICE_RAISE, cause, bytes};
@@ -218,7 +218,7 @@ gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs)
     if (obstacle_to_cut(all_runs) != BECAUSE_FITS || rule->start_any_fit <= 0)
         return UNKNOWN;
     /* Round, so that the figure that a report prints is the very one that holds. */
-    return round_share(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
+    return advice_round_size(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
 }
 
 gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,

@@ -67,6 +67,9 @@ typedef struct {
 advice advice_for_workload(const advice_rule *rule, const advice_request *request,
                            const evidence *runs, const evidence *all_runs);
 
+/* Up to whole MiB with four significant bits: 15, 16, 18, 20 and so on. */
+gint64 advice_round_size(gint64 bytes);
+
 /* A round size that covers the runs with headroom, for a job that has no request to judge. */
 gint64 advice_size(const advice_rule *rule, const advice_request *request, const evidence *runs,
                    const evidence *all_runs);

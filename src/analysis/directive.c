@@ -99,7 +99,7 @@ static char *snakemake_option(const job_record *job, gint64 bytes)
 {
     gboolean per_cpu = job->scheduler == SCHEDULER_SLURM && job->request.scope == SCOPE_CORE;
     gint64 share = per_cpu ? unit_share(job, bytes) : divide_up(bytes, MAX(job->nodes, 1));
-    return g_strdup_printf("--set-resources %s:%s=%" G_GINT64_FORMAT, job->workload,
+    return g_strdup_printf("snakemake --set-resources %s:%s=%" G_GINT64_FORMAT, job->workload,
                            per_cpu ? "mem_mb_per_cpu" : "mem_mb", divide_up(share, MIB));
 }
 

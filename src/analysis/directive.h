@@ -8,7 +8,7 @@
  * request: "--mem-per-cpu=3584M", "-l mem_per_core=8G". */
 char *directive_spell(const job_record *job, gint64 bytes);
 
-/* The same, to g_free, as a block of Nextflow configuration or an option of Snakemake. Empty for
+/* The same, to g_free, as a block of Nextflow configuration or a Snakemake command. Empty for
  * other kinds of workload. job->workload must be set. */
 char *directive_snippet(const job_record *job, workload_kind kind, gint64 bytes);
 

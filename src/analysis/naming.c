@@ -90,7 +90,7 @@ static gboolean name_by_nextflow_process(GString *workload, const char *name)
 static void name_by_folding(GString *workload, const char *name)
 {
     name_fold(workload, span_of(name));
-    if (strspn(workload->str, "#-_. ") == workload->len)
+    if (!g_ascii_isalpha(workload->str[0]) && strspn(workload->str, "#-_. ") == workload->len)
         g_string_assign(workload, UNNAMED_WORKLOAD);
 }
 

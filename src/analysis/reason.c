@@ -173,6 +173,11 @@ char *reason_for_workload(const reason_facts *facts)
     default:
         append_fit(out, facts);
     }
+    /* Recent sacct prints only the total, and Slurm refuses the two options together. */
+    const job_record *newest = facts->workload->newest;
+    if (facts->workload->advised_bytes > 0 && newest->scheduler == SCHEDULER_SLURM &&
+        newest->request.scope == SCOPE_UNKNOWN && !*facts->workload->snippet)
+        g_string_append(out, "; the option replaces any --mem");
     return g_string_free(out, FALSE);
 }
 

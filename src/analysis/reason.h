@@ -5,7 +5,7 @@
 #include "analysis/advice.h"
 
 typedef struct {
-    const workload_report *workload; /* all but its texts are filled in */
+    const workload_report *workload; /* all but its reason is filled in */
     const advice_request *request;
     const evidence *runs;
     const evidence *all_runs;

@@ -1,7 +1,5 @@
 #include "analysis/scoring.h"
 
-#include <math.h>
-
 gint64 scoring_need(const job_record *job, const run_facts *run)
 {
     if (run->requested_bytes == 0 || run->elapsed_s == 0 || job->peak_bytes <= 0 ||
@@ -51,11 +49,6 @@ void scoreboard_add(scoreboard *board, const run_facts *run, gint64 need_bytes, 
     }
 }
 
-static double share(double part, double whole)
-{
-    return whole > 0 ? part / whole : NAN;
-}
-
 void scoreboard_read(const scoreboard *board, backtest_score scores[CONTENDERS])
 {
     const double gib_hour = (double)(GIB * HOUR_S);
@@ -70,10 +63,10 @@ void scoreboard_read(const scoreboard *board, backtest_score scores[CONTENDERS])
             .waste_gib_hours = board->tallies[i].waste / gib_hour,
             .saved_gib_hours = (own_waste - board->tallies[i].waste) / gib_hour,
             .lost_core_hours = board->tallies[i].lost_core_s / (double)HOUR_S,
-            .waste = share(board->tallies[i].waste, own_waste),
-            .killed = share((double)board->tallies[i].killed_jobs, (double)board->jobs),
-            .caused = share((double)board->tallies[i].caused_jobs, (double)board->jobs),
-            .lost = share(board->tallies[i].lost_core_s, board->core_s),
-            .covered = share(board->tallies[i].covered, board->requested),
+            .waste = fraction_of(board->tallies[i].waste, own_waste),
+            .killed = fraction_of((double)board->tallies[i].killed_jobs, (double)board->jobs),
+            .caused = fraction_of((double)board->tallies[i].caused_jobs, (double)board->jobs),
+            .lost = fraction_of(board->tallies[i].lost_core_s, board->core_s),
+            .covered = fraction_of(board->tallies[i].covered, board->requested),
         };
 }

@@ -62,7 +62,7 @@ def test_snakemake_advice_belongs_to_the_rule(memreport, data):
     rows = {row["workload"]: row for row in advice_on(memreport, data, "snakemake-rows")}
     assert set(rows) == {"map_reads", "index_bam"}
     mebibytes = int(rows["index_bam"]["advised_bytes"]) >> 20
-    assert rows["index_bam"]["snippet"] == f"--set-resources index_bam:mem_mb={mebibytes}"
+    assert rows["index_bam"]["snippet"] == f"snakemake --set-resources index_bam:mem_mb={mebibytes}"
 
 
 def test_the_report_shows_the_nextflow_block_and_where_new_jobs_start(memreport):

@@ -137,6 +137,14 @@ TEST(a_job_without_a_request_is_told_what_would_hold_it)
     expect(NULL, history, ADVICE_NONE, "", "--mem-per-cpu=3584M would have held all 20 runs");
 }
 
+TEST(a_request_of_unknown_form_is_to_be_replaced)
+{
+    job_record job = fixture_job("align", ASKED, PEAK);
+    job.request.scope = SCOPE_UNKNOWN;
+    g_autoptr(GArray) history = history_of(job, 5);
+    expect(NULL, history, ADVICE_LOWER, "--mem-per-cpu=3584M", "replaces any --mem");
+}
+
 TEST(a_cut_respects_the_site)
 {
     g_autoptr(site_config) config = config_new();
@@ -166,6 +174,12 @@ TEST(a_raise_respects_the_site)
     expect(config, history, ADVICE_RAISE, "--mem-per-cpu=4608M", "ran out of memory once");
     config->defaults.node_bytes = 16 * GIB;
     expect(config, history, ADVICE_NONE, "", "nodes here have 16G");
+
+    job_record loosely_bounded = killed_job(16 * GIB);
+    loosely_bounded.need_bytes = 200 * GIB;
+    history_add(history, loosely_bounded, 1);
+    config->defaults.node_bytes = 64 * GIB;
+    expect(config, history, ADVICE_RAISE, "--mem-per-cpu=16G", "ran out of memory twice");
 }
 
 TEST(advice_looks_back_further_than_the_totals)
@@ -213,6 +227,7 @@ int main(void)
         cmocka_unit_test(missed_runs_matter_by_their_length),
         cmocka_unit_test(a_virtual_size_gets_no_headroom_but_a_resident_one_does),
         cmocka_unit_test(a_job_without_a_request_is_told_what_would_hold_it),
+        cmocka_unit_test(a_request_of_unknown_form_is_to_be_replaced),
         cmocka_unit_test(a_cut_respects_the_site),
         cmocka_unit_test(a_raise_respects_the_site),
         cmocka_unit_test(advice_looks_back_further_than_the_totals),

@@ -59,12 +59,12 @@ TEST(workflow_managers_get_their_own_setting)
          WORKLOAD_SNAKEMAKE,
          {SCOPE_NODE, 1, ""},
          "map_reads",
-         "--set-resources map_reads:mem_mb=14336"},
+         "snakemake --set-resources map_reads:mem_mb=14336"},
         {SCHEDULER_SLURM,
          WORKLOAD_SNAKEMAKE,
          {SCOPE_CORE, 4, ""},
          "map_reads",
-         "--set-resources map_reads:mem_mb_per_cpu=3584"},
+         "snakemake --set-resources map_reads:mem_mb_per_cpu=3584"},
         {SCHEDULER_SLURM, WORKLOAD_PLAIN, {SCOPE_CORE, 4, ""}, "align_#", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
