@@ -3,7 +3,6 @@
 #include "cli/read.h"
 #include "source/archive/schedule.h"
 #include "source/archive/update.h"
-#include "source/source.h"
 #include "util/label.h"
 
 static gboolean quiet;
@@ -19,9 +18,7 @@ static gboolean copy_jobs(cli_context *context, const archive_store *store, cons
     g_autoptr(workload_namer) namer = workload_namer_new(context->config);
     g_autoptr(archive_update) update =
         archive_update_new(store, (workload_labeller){label_workload, namer}, context->log);
-    read_request request = {context->config, query, context->log, archive_update_add, update};
-    g_autoptr(GPtrArray) sources = cli_sources(context, query, error);
-    gboolean read = sources && sources_read(sources, &request, error);
+    gboolean read = cli_read_live(context, query, archive_update_add, update, error);
     /* What came before a source failed is worth keeping too. */
     return archive_update_finish(update, counts, read ? error : NULL) && read;
 }

@@ -9,22 +9,24 @@
 
 const char *const boolean_words[] = {"false", "true", NULL};
 
-/* An export spells a score of figures in each row, and printf would take most of its time. */
+/* An export spells a score of figures in each row, and printf would take most of its time.
+ * number is below 10^19. */
 static char *put_digits(char *out, guint64 number)
 {
-    char digits[40];
-    char *end = digits + 20;
-    char *first = end;
-    for (; number >= 100; number /= 100) {
-        unsigned pair = (unsigned)(number % 100);
-        *--first = (char)('0' + pair % 10);
-        *--first = (char)('0' + pair / 10);
-    }
-    *--first = (char)('0' + number % 10);
-    if (number >= 10)
-        *--first = (char)('0' + number / 10);
-    memcpy(out, first, 20);
-    return out + (end - first);
+#define TENS(first)                                                                                \
+    first "0" first "1" first "2" first "3" first "4" first "5" first "6" first "7" first          \
+          "8" first "9"
+    static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
+        TENS("6") TENS("7") TENS("8") TENS("9");
+    char *end = out + 1;
+    for (guint64 power = 10; power <= number; power *= 10)
+        end++;
+    char *at = end;
+    for (; number >= 10; number /= 100)
+        at = memcpy(at - 2, pairs + 2 * (number % 100), 2);
+    if (at > out)
+        *out = (char)('0' + number);
+    return end;
 }
 
 static char *put_real(char *out, double real)

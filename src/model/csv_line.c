@@ -7,8 +7,9 @@
  * can call nothing. */
 static gboolean is_memory_option(const char *text)
 {
-    return (g_str_has_prefix(text, "--mem") || g_str_has_prefix(text, "-l ")) &&
-           !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " -_=:.,+")];
+    gboolean known = g_str_has_prefix(text, "--mem") || g_ascii_strncasecmp(text, "-l ", 3) == 0 ||
+                     g_str_has_prefix(text, "--set-resources ");
+    return known && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " -_=:.,+")];
 }
 
 /* Looks past apostrophes, so that text which has its own is guarded too and reads back whole. */

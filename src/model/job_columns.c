@@ -71,8 +71,7 @@ static column_value if_scored(const usage_totals *totals, byte_seconds amount)
 static column_value requested(const void *field)
 {
     const usage_totals *totals = field;
-    gboolean known = totals->requested > 0 || totals->unrequested_jobs < totals->jobs;
-    return (column_value){.real = known ? gib_hours(totals->requested) : NAN};
+    return (column_value){.real = totals->knows_requested ? gib_hours(totals->requested) : NAN};
 }
 
 static column_value used(const void *totals)
@@ -115,9 +114,10 @@ static column_value measured_share(const void *totals)
     return (column_value){.real = usage_measured_share(totals)};
 }
 
-static column_value hours(const void *seconds)
+static column_value core_hours(const void *field)
 {
-    return (column_value){.real = *(const double *)seconds / HOUR_S};
+    const usage_totals *totals = field;
+    return (column_value){.real = totals->knows_core_s ? totals->core_s / HOUR_S : NAN};
 }
 
 #define USAGE(field) offsetof(usage_totals, field)
@@ -134,7 +134,7 @@ const column usage_columns[] = {
     {"peak_kind", COLUMN_TEXT, 0, "resident, virtual or mixed", .derive = kind},
     {"virtual_gib_hours", COLUMN_REAL, 0, "the part of used_gib_hours that is virtual size",
      .derive = used_virtual},
-    {"core_hours", COLUMN_REAL, USAGE(core_s), "cores x run time", .derive = hours},
+    {"core_hours", COLUMN_REAL, 0, "cores x run time", .derive = core_hours},
     {"measured_share", COLUMN_REAL, 0, "the share of core-hours with a trustworthy peak",
      .derive = measured_share},
     {"cpu_efficiency", COLUMN_REAL, 0, "CPU time over core time", .derive = cpu_efficiency},

@@ -13,6 +13,8 @@ void usage_count(usage_totals *totals, const job_record *job)
 
 void usage_add_time(usage_totals *totals, const job_record *job, gint64 seconds)
 {
+    totals->knows_requested |= job->elapsed_s >= 0 && job->requested_bytes > 0;
+    totals->knows_core_s |= job->elapsed_s >= 0 && job->cores >= 0;
     if (seconds <= 0)
         return;
     double core_s = (double)MAX(job->cores, 0) * (double)seconds;
@@ -47,6 +49,8 @@ void usage_merge(usage_totals *totals, const usage_totals *more)
     totals->bounded_jobs += more->bounded_jobs;
     totals->killed_jobs += more->killed_jobs;
     totals->unrequested_jobs += more->unrequested_jobs;
+    totals->knows_requested |= more->knows_requested;
+    totals->knows_core_s |= more->knows_core_s;
     totals->requested += more->requested;
     for (int kind = 0; kind < MEMORY_KINDS; kind++) {
         totals->scored[kind] += more->scored[kind];
@@ -77,22 +81,17 @@ const char *usage_kind_word(const usage_totals *totals)
                                                                  : MEMORY_UNKNOWN];
 }
 
-static double share(double part, double whole)
-{
-    return whole > 0 ? part / whole : NAN;
-}
-
 double usage_efficiency(const usage_totals *totals)
 {
-    return share((double)usage_used(totals), (double)usage_scored(totals));
+    return fraction_of((double)usage_used(totals), (double)usage_scored(totals));
 }
 
 double usage_cpu_efficiency(const usage_totals *totals)
 {
-    return share(totals->cpu_s, totals->cpu_core_s);
+    return fraction_of(totals->cpu_s, totals->cpu_core_s);
 }
 
 double usage_measured_share(const usage_totals *totals)
 {
-    return share(totals->measured_core_s, totals->core_s);
+    return fraction_of(totals->measured_core_s, totals->core_s);
 }

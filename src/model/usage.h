@@ -11,6 +11,8 @@ typedef struct {
     gint64 bounded_jobs;  /* those of them whose peak is only an upper bound */
     gint64 killed_jobs;
     gint64 unrequested_jobs;
+    gboolean knows_requested;          /* some job has a run time and a request */
+    gboolean knows_core_s;             /* some job has a run time and a core count */
     byte_seconds requested;            /* all memory held, measured or not */
     byte_seconds scored[MEMORY_KINDS]; /* held by scored jobs, by the kind of their peak */
     byte_seconds used[MEMORY_KINDS];   /* their peaks x run time */

@@ -21,6 +21,8 @@ static gboolean pass_live(job_record *job, void *data, GError **error)
 static gboolean pass_archived(job_record *job, void *data, GError **error)
 {
     const joint_read *read = data;
+    if (read->request->config->only_database && job->scheduler != SCHEDULER_SLURM)
+        return TRUE;
     g_autoptr(job_detail) detail = job->detail =
         read->request->query->detail ? job_detail_new() : NULL;
     job_detail_remark(detail, TOPIC_PEAK,

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* Reads differently in the other byte order. */
-#define DIGEST_MAGIC 0x6d656d6469670001U
+#define DIGEST_MAGIC 0x6d656d6469670002U
 
 typedef struct {
     guint64 magic;

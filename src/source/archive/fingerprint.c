@@ -26,10 +26,10 @@ static guint32 hash_name(const char *name)
     return name ? (guint32)hash_text(HASH_START, name) : 0;
 }
 
-static guint16 hash_cluster(const char *name)
+static guint32 hash_cluster(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
-    return (guint16)hash_name(lower);
+    return hash_name(lower);
 }
 
 /* What all parts of an array have in common, or 0. */
@@ -69,47 +69,60 @@ static guint32 cpu_rank(const job_record *job)
     return (guint32)CLAMP(job->cpu_s + 1, 0, G_MAXUINT32);
 }
 
+static float bounds_rank(const job_record *job)
+{
+    return (float)(job->peak_low_bytes + job->node_peak_bytes);
+}
+
 fingerprint fingerprint_of(const job_record *job)
 {
     return (fingerprint){
         .identity = fingerprint_identity(job),
         .peak_bytes = job->peak_bytes,
+        .bounds = bounds_rank(job),
         .content = fingerprint_content(job),
         .cpu_s = cpu_rank(job),
         .user = hash_name(job->user),
-        .account = hash_name(job->account),
+        .account = (guint16)hash_name(job->account),
         .id_number = leading_number(job->job_id),
         .raw_id = (guint32)job->raw_id,
         .partition = (guint16)hash_name(job->partition),
-        .cluster = hash_cluster(job->cluster),
+        .cluster = hash_cluster(job->cluster) & 0x7ff,
         .second_of_day = (guint32)(job->end % DAY_S) & 0x1ffff,
-        .peak_kind = job->peak_kind & 0x7,
-        .quality = job->quality & 0xfff,
+        .peak_kind = job->peak_kind & 0x3,
+        .trusted = job_has_trusted_peak(job) != FALSE,
+        .killed = job->quality == PEAK_KILLED,
     };
 }
 
 /* Steps are purged one by one, so what is left may still look like a whole job. But losing a step
- * can only lower the peak and the CPU time, or hide a kill, where a late step does the opposite. */
+ * can only lower the bounds and the CPU time, or hide a kill, where a late step does the opposite.
+ */
 gboolean fingerprint_knows_more(const fingerprint *archived, const job_record *live)
 {
-    if (archived->cpu_s > cpu_rank(live) ||
-        (archived->quality == PEAK_KILLED && live->quality != PEAK_KILLED))
+    gboolean killed = live->quality == PEAK_KILLED;
+    if (archived->cpu_s > cpu_rank(live) || (archived->killed && !killed))
         return TRUE;
     /* The site has changed its word on what the scheduler's figure means. */
     if (live->peak_bytes > 0 && archived->peak_kind != live->peak_kind)
         return FALSE;
     if (archived->peak_bytes != live->peak_bytes)
         return archived->peak_bytes > live->peak_bytes;
-    return live->quality == PEAK_PARTIAL && archived->quality != PEAK_PARTIAL;
+    if (archived->cpu_s < cpu_rank(live) || killed != archived->killed)
+        return FALSE;
+    if (archived->bounds != bounds_rank(live))
+        return archived->bounds > bounds_rank(live);
+    /* Nothing was gained. The step that went was a measured one, or the one that cast doubt. */
+    return archived->trusted != job_has_trusted_peak(live);
 }
 
 fingerprint_filter fingerprint_filter_for(const job_query *query)
 {
     return (fingerprint_filter){query,
                                 {.user = hash_name(query->user),
-                                 .account = hash_name(query->account),
+                                 .account = (guint16)hash_name(query->account),
                                  .partition = (guint16)hash_name(query->partition),
-                                 .cluster = hash_cluster(query->cluster)}};
+                                 .cluster = hash_cluster(query->cluster) & 0x7ff}};
 }
 
 static gboolean may_have_id(const char *const *ids, const fingerprint *archived)

@@ -8,17 +8,19 @@
 typedef struct {
     guint64 identity;
     gint64 peak_bytes;
-    guint32 content;
+    float bounds;  /* the lower bound plus the busiest node's */
     guint32 cpu_s; /* plus one, and held at the largest value */
-    guint32 user;  /* hashes, for selecting */
-    guint32 account;
-    guint32 id_number;
+    guint32 content;
+    guint32 id_number; /* from here on, hashes and figures to select by */
     guint32 raw_id;
+    guint32 user;
+    guint16 account;
     guint16 partition;
-    guint16 cluster;
+    guint32 cluster : 11;
     guint32 second_of_day : 17;
-    guint32 peak_kind : 3;
-    guint32 quality : 12;
+    guint32 peak_kind : 2;
+    guint32 trusted : 1;
+    guint32 killed : 1;
 } fingerprint;
 
 /* job must have an end. */
