@@ -62,5 +62,6 @@ include src/mail/Makemodule.am
 include src/cli/Makemodule.am
 include tests/Makemodule.am
 include tests/fuzz/Makemodule.am
+include doc/Makemodule.am
 include bench/Makemodule.am
 include packaging/Makemodule.am

@@ -13,7 +13,7 @@
 /* The formats with the most telling content come first. */
 static const file_format *const formats[] = {
     &sge_accounting_format, &pbs_log_format, &pbs_qstat_format, &sge_qacct_format,
-    &sge_qstat_format,      &job_csv_format, &sstat_format,     &sacct_format,
+    &sge_qstat_format,      &job_csv_format, &sacct_format,
 };
 
 typedef struct {

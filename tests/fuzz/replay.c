@@ -23,7 +23,8 @@ static void run_damaged(const fuzz_target *target, span seed, GRand *random)
 static void replay(void **state)
 {
     const fuzz_target *target = *state;
-    g_autofree char *folder = g_build_filename(SEEDS, target->name, NULL);
+    g_autofree char *folder = g_build_filename(g_getenv("srcdir") ? g_getenv("srcdir") : ".",
+                                               "tests/fuzz/seeds", target->name, NULL);
     g_autoptr(GDir) seeds = g_dir_open(folder, 0, NULL);
     assert_non_null(seeds);
     for (const char *name = NULL; (name = g_dir_read_name(seeds));) {
