@@ -58,7 +58,8 @@ static gboolean add_to_totals(job_record *job, void *data, GError **error)
 static gboolean write_totals(cli_context *context, const rollup_keys *by, exporter *export,
                              GError **error)
 {
-    g_autoptr(rollup) totals = export->totals = rollup_new(by);
+    g_autoptr(rollup) totals = rollup_new(by);
+    export->totals = totals;
     if (!cli_read(context, &context->query, add_to_totals, export, error))
         return FALSE;
     const GPtrArray *rows = rollup_finish(totals);
@@ -107,8 +108,8 @@ static gboolean write_rows(cli_context *context, const export_plan *plan, export
         plan->kind == EXPORT_TOTALS
             ? rollup_keys_have(&plan->by, ROLLUP_WORKLOAD)
             : export->names || column_find(export_plan_columns(plan), "workload");
-    g_autoptr(workload_namer) namer = export->namer =
-        needs_workload ? workload_namer_new(context->config) : NULL;
+    g_autoptr(workload_namer) namer = needs_workload ? workload_namer_new(context->config) : NULL;
+    export->namer = namer;
     if (plan->kind == EXPORT_TOTALS)
         return write_totals(context, &plan->by, export, error);
     return cli_read(context, &context->query, write_job, export, error);
