@@ -11,6 +11,7 @@
 #define NARROW 380
 #define TALL 260
 #define SHORT 210
+#define TICK_ROOM 56
 #define MOST_POINTS 360 /* in a line over time */
 
 /* Lines are drawn in the order of capacity_level_row. */
@@ -169,14 +170,16 @@ static void chart_spreads(chart_set *set, gboolean per_node, guint most_partitio
         most = MAX(most, row->bytes[P100]);
         g_ptr_array_add(shown, row);
     }
-    chart_axis x = chart_axis_of_sizes(
-        label_printf("%s (bytes, log scale)", per_node ? "Peak on one node" : "Memory per core"),
-        least, most);
+    label title =
+        label_printf("%s (bytes, log scale)", per_node ? "Peak on one node" : "Memory per core");
+    chart_axis wide = chart_axis_of_sizes(title, least, most, WIDE / TICK_ROOM);
+    chart_axis narrow = chart_axis_of_sizes(title, least, most, NARROW / TICK_ROOM);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < shown->len; i++) {
         g_ptr_array_add(rows, shown->pdata[i]);
         if (i + 1 == shown->len || !same_place(shown->pdata[i], shown->pdata[i + 1])) {
-            chart_curves(set, rows, &x);
+            const capacity_spread *row = shown->pdata[i];
+chart_curves(set, rows, row->series.place.is_partition ? &narrow : &wide);
             g_ptr_array_set_size(rows, 0);
         }
     }

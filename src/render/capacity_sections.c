@@ -213,7 +213,7 @@ static void add_tiers(const section_list *list)
     HEADINGS("Peak on one node", "Kind", ">Jobs", ">Core-hours", ">Nodes", ">At peak");
     capacity_section *section =
         open_section(list, TABLE_TIERS, "Large peaks", headings,
-                     "Jobs that really used this much on one node, and the nodes that would hold "
+                     "Jobs whose peak on one node was this large, and the nodes that would hold "
                      "them, one each, 95% of the time and at the busiest.");
     for (guint i = 0; i < capacity_rows(list->report, TABLE_TIERS); i++) {
         const capacity_tier *row = capacity_row(list->report, TABLE_TIERS, i);

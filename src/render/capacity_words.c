@@ -275,6 +275,9 @@ static void say_gaps(GString *text, const capacity_summary *summary)
     if (summary->unscheduled_jobs > 0)
         say(text, "Requests count as held, though for %s the scheduler set nothing aside. ",
             label_plural(summary->unscheduled_jobs, "job").text);
+    if (summary->usage.bounded_jobs > 0)
+        say(text, "For %s the peak is an upper bound; those on several nodes are taken to be spread evenly. ",
+            label_plural(summary->usage.bounded_jobs, "job").text);
     if (summary->usage.killed_jobs > 0)
         say(text, "Peaks and defaults leave out %s killed for memory, whose need is unknown.",
             label_plural(summary->usage.killed_jobs, "job").text);

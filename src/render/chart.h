@@ -23,7 +23,7 @@ typedef struct {
 chart_axis chart_axis_from_zero(label title, double most);
 
 /* Over the base-2 logarithms of sizes in bytes. */
-chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most);
+chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most, int most_ticks);
 
 /* Over Unix seconds, labelled in local time. */
 chart_axis chart_axis_of_times(gint64 since, gint64 until);

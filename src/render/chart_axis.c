@@ -7,7 +7,6 @@
 #include "util/timestamp.h"
 
 #define MOST_NUMBER_TICKS 5
-#define MOST_SIZE_TICKS 12
 #define MOST_TIME_TICKS 8
 
 static void add_tick(chart_axis *axis, double at, label text)
@@ -31,12 +30,12 @@ chart_axis chart_axis_from_zero(label title, double most)
     return axis;
 }
 
-chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most)
+chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most, int most_ticks)
 {
     /* A margin on each side keeps a curve's first and last rise off the frame. */
     int low = MAX((int)ceil(log2((double)least)) - 1, 0);
     int high = (int)floor(log2((double)most)) + 1;
-    int step = (int)divide_up(high - low, MOST_SIZE_TICKS);
+    int step = (int)divide_up(high - low, most_ticks);
     chart_axis axis = {title, low, high};
     for (int power = low; power <= high; power++)
         if (power % step == 0)

@@ -93,6 +93,15 @@ def test_headroom_alone_buys_no_large_node_but_a_kill_does(study):
     assert study(killed, "--node", "64:256G")["nodes"][1]["large_nodes"] == 1
 
 
+@pytest.mark.parametrize(("scope", "need", "node_peak"), [("core", 330, 110), ("node", 900, 128)])
+def test_a_loose_bound_on_an_mpi_job_is_not_a_large_peak(study, scope, need, node_peak):
+    sizes = {"requested": 384, "peak": 300, "peak_low": 2, "node_peak": 300, "need": need}
+    fields = {f"{name}_bytes": size * GIB for name, size in sizes.items()}
+    report = study([job(cores=192, nodes=3, request_scope=scope, **fields)])
+    assert report["percentiles"][-1]["max_bytes"] == node_peak * GIB
+    assert pick(report["tiers"][-1], "above_bytes", "busy_nodes") == (64 * GIB, 3)
+
+
 def test_configured_nodes(study, config):
     site = config(
         "partitions:\n"

@@ -32,7 +32,8 @@ function inspect(frame) {
   const shared = (a, b, low, high) => Math.min(a[high], b[high]) - Math.max(a[low], b[low]);
   boxes.forEach(({node, box}, index) => {
     for (const other of boxes.slice(0, index))
-      if (shared(box, other.box, "left", "right") > 1 && shared(box, other.box, "top", "bottom") > 1)
+      if (shared(box, other.box, "left", "right") > 1
+          && shared(box, other.box, "top", "bottom") > 1)
         faults.push(`"${node.data}" overlaps "${other.node.data}"`);
     const frame = node.parentElement.closest("svg")?.getBoundingClientRect();
     if (frame && (shared(box, frame, "left", "right") < box.width - 1.5
@@ -41,11 +42,13 @@ function inspect(frame) {
   });
   if (page.documentElement.scrollWidth > frame.width) faults.push("the page scrolls sideways");
   const charts = [...page.querySelectorAll("svg.chart")];
+  const titlesOf = chart => [...chart.querySelectorAll(".title")].map(text => text.textContent);
   return {faults, texts: boxes.length, active: page.querySelectorAll("script, img").length,
           fetched: frame.contentWindow.performance.getEntriesByType("resource").map(r => r.name),
-          titles: charts.map(chart => [...chart.querySelectorAll(".title")].map(t => t.textContent))};
+          titles: charts.map(titlesOf)};
 }
-onload = () => result.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(inspect));
+const views = () => [...document.querySelectorAll("iframe")].map(inspect);
+onload = () => result.textContent = JSON.stringify(views());
 </script>"""
 
 

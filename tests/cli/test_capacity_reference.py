@@ -32,6 +32,10 @@ def parse(row):
     quality = row.get("peak_quality", "killed" if row["state"] == "OUT_OF_MEMORY" else "measured")
     peak = size(row["peak_bytes"]) if quality in TRUSTED else None
     node_peak = size(row.get("node_peak_bytes")) or (peak if row["nodes"] == "1" else None)
+    need = peak and (size(row.get("need_bytes")) or peak)
+    if peak and row["nodes"] != "1" and int(row.get("peak_low_bytes", peak)) < peak:
+        need = min(need, int(row["requested_bytes"]))
+        node_peak = min(node_peak, -(-need // int(row["nodes"])))
     return types.SimpleNamespace(
         partition=row.get("partition") or None,
         end=end,
@@ -43,7 +47,7 @@ def parse(row):
         requested=size(row["requested_bytes"]),
         kind=row.get("peak_kind") or "resident",
         peak=peak,
-        need=peak and (size(row.get("need_bytes")) or peak),
+        need=need,
         node_peak=peak and node_peak,
     )
 
@@ -55,7 +59,7 @@ def apply_advice(jobs, exported, workloads):
         return row["cluster"], row["user"], row["workload"], row["cores"]
 
     given = {key(row): row for row in workloads}
-    for job, row in zip(jobs, exported):
+    for job, row in zip(jobs, exported, strict=True):
         advice = given[key(row)]
         choose = {"lower": min, "raise": max}.get(advice["advice"])
         changes = choose and job.requested
@@ -87,7 +91,7 @@ def percentile(pairs, percent):
     """The least value with that much of the weight at or below it."""
     pairs = sorted(pairs)
     sums = list(itertools.accumulate(weight for _, weight in pairs))
-    return next(pair[0] for pair, below in zip(pairs, sums) if below * 100 >= sums[-1] * percent)
+    return next(pair[0] for pair, below in zip(pairs, sums, strict=True) if below * 100 >= sums[-1] * percent)
 
 
 def assert_within_resolution(found, true):
@@ -212,7 +216,7 @@ def test_timeline_and_its_peak(case, series):
 def test_nodes_bought_hold_the_load(case):
     """Whatever else the model does, the ordinary and large nodes must hold memory and cores."""
     cores = means(case, lambda job: job.cores if job.nodes != 1 or job.cores <= NODE_CORES else 0)
-    for row, series in zip(case.report["nodes"], ["requested", "advised"]):
+    for row, series in zip(case.report["nodes"], ["requested", "advised"], strict=True):
         large = [each for each in case.report["large_nodes"] if each["scenario"] == row["scenario"]]
         memory = row["nodes_low"] * NODE_BYTES
         memory += sum(each["nodes"] * each["large_node_bytes"] for each in large)

@@ -77,10 +77,23 @@ const job_query *capacity_query(const capacity_study *study)
     return &study->wanted;
 }
 
+/* Slurm does not record where tasks ran, so its bound on an MPI job's busiest node is close to the
+ * whole job's peak. Taken as it is, that would buy large nodes for jobs that never filled small
+ * ones. Such a job is taken to be spread evenly, within the request that it ran in. */
+static void spread_evenly(const job_record *job, job_sample *sample)
+{
+    if (job->nodes <= 1 || job->peak_low_bytes == job->peak_bytes || sample->node_peak_bytes <= 0 ||
+        job->request.scope == SCOPE_UNKNOWN)
+        return;
+    if (job->requested_bytes >= job->peak_bytes)
+        sample->need_bytes = MIN(job->need_bytes, job->requested_bytes);
+    sample->node_peak_bytes = MIN(job->node_peak_bytes, divide_up(sample->need_bytes, job->nodes));
+}
+
 static job_sample sample_of(const job_record *job, gint64 workload_number, guint group)
 {
     gboolean trusted = job_has_trusted_peak(job);
-    return (job_sample){
+    job_sample sample = {
         .workload = workload_number,
         .end = job->end,
         .requested_bytes = job->requested_bytes,
@@ -93,6 +106,8 @@ static job_sample sample_of(const job_record *job, gint64 workload_number, guint
         .group = group,
         .peak_kind = job->peak_kind,
     };
+    spread_evenly(job, &sample);
+    return sample;
 }
 
 gboolean capacity_add(job_record *job, void *data, GError **error)

@@ -1,0 +1,22 @@
+"""memreport capacity beside --all-users, over the generated Grid Engine files."""
+
+import harness
+import sge
+
+SHAPES = ["--node", "128:256G", "--node", "128:512G"]
+TARGET = "0.5x or more, 200 MB"
+
+
+def run(bench: harness.Bench) -> None:
+    files = {
+        "`capacity` with two shapes, whole Grid Engine file": sge.accounting(bench),
+        "The same, every job named differently": sge.accounting_unique(bench),
+    }
+    for work, path in files.items():
+        site = bench.time([bench.memreport, "--all-users", "--input", path])
+        ours = bench.time([bench.memreport, "capacity", *SHAPES, "--input", path])
+        bench.compare(work, ours, "`memreport --all-users`", site, TARGET)
+
+    page: list[harness.Word] = [bench.memreport, "capacity", *SHAPES, "--format", "html"]
+    quarter = bench.time([*page, "--days", "90", "--input", sge.accounting(bench)])
+    bench.record("`capacity` as a page, the last 90 days of that file", quarter)
