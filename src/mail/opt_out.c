@@ -41,6 +41,11 @@ gboolean opt_out_prepare(const site_config *config, GError **error)
 
 gboolean opt_out_choose(const site_config *config, gint64 quiet_until, GError **error)
 {
+    /* Anyone else would make a folder that the nightly run cannot list, or never sees. */
+    struct stat state;
+    if (!config->mail.opt_out_dir && stat(config->state_dir, &state) == 0 &&
+        state.st_uid == geteuid() && !opt_out_prepare(config, error))
+        return FALSE;
     g_autofree char *folder = folder_of(config);
     g_autofree char *user = user_own_name();
     g_autofree char *name = g_uuid_string_random();

@@ -72,7 +72,8 @@ static gboolean was_fixed(const night_facts *facts, const mail_point *point)
     return asked > 0 && asked < earlier->requested_bytes && workload->verdict != ADVICE_RAISE &&
            workload->newest->quality != PEAK_KILLED &&
            (workload->verdict == ADVICE_KEEP ||
-            (double)(earlier->requested_bytes - asked) >= FOLLOWED * (double)(earlier->requested_bytes - earlier->advised_bytes) ||
+            (double)(earlier->requested_bytes - asked) >=
+                FOLLOWED * (double)(earlier->requested_bytes - earlier->advised_bytes) ||
             !harm_is_possible(facts->config, workload->newest));
 }
 

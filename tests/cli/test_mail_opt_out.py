@@ -69,6 +69,12 @@ def test_a_stop_holds_until_resumed(site):
     assert site.mailed(TODAY + 31) == [ME]
 
 
+def test_the_nightly_account_can_choose_before_the_first_run(site):
+    (site.state / "optout").rmdir()
+    site.command("--stop")
+    assert due_users(site, TODAY, [ME]) == []
+
+
 def test_a_snooze_ends_by_itself(site):
     site.command("--snooze", "10")
     assert due_users(site, TODAY + 9, [ME]) == []

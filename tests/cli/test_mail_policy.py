@@ -87,7 +87,9 @@ def test_mending_a_told_kill_earns_one_thank_you(site):
     assert site.mailed(0) == ["ann"]
     site.add("ann", "assemble", 2, asked=12, peak=10)
     (mail,) = site.run(7)
-    assert "now asks for 3G a core instead of 2G a core, and its newest run had enough" in mail.prose
+    assert (
+        "now asks for 3G a core instead of 2G a core, and its newest run had enough" in mail.prose
+    )
     site.add("ann", "assemble", 13, asked=12, peak=10)
     assert site.mailed(14) == []
 
@@ -107,7 +109,8 @@ def test_advice_rounded_up_is_a_fix_and_half_of_it_is_not(site, asked, heard):
     subjects = {}
     for day in [7, 14, 21]:
         site.add("ann", "align", day, asked=asked)
-        subjects |= {day: mail.subject.split()[0] for mail in site.run(day)}
+        for mail in site.run(day):
+            subjects[day] = mail.subject.split()[0]
     assert subjects == heard
 
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from mail_site import Mail
-from mariadb import free_port, server, slurm_db  # noqa: F401
+from mariadb import db_server, server, slurm_db  # noqa: F401
 
 controller = pytest.importorskip("aiosmtpd.controller")
 pytestmark = pytest.mark.skipif(not shutil.which("msmtp"), reason="needs msmtp")
@@ -16,7 +16,7 @@ WEEK = ["--days", "7", "--until", "2027-01-03"]
 
 class Relay:
     def __init__(self):
-        self.port = free_port()
+        self.port = db_server.free_port()
         self.refused = set()
         self.inbox = {}
         self.times = []
