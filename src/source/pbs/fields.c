@@ -1,6 +1,7 @@
 #include "source/pbs/fields.h"
 
-#define SLOTS 512
+#define SLOT_BITS 10
+#define SLOTS (1U << SLOT_BITS)
 
 typedef struct {
     span key;
@@ -63,13 +64,13 @@ static const field_key keys[] = {
 /* Open addressing. A log has some thirty keys a record, so finding them is its main cost. */
 static const field_key *slots[SLOTS];
 
-/* Keys are three bytes or longer, and differ most at their ends. Bit 5 is the letter case. */
+/* Keys differ most at their ends. Bit 5 is the letter case. */
 static size_t first_slot(span key)
 {
     const unsigned char *bytes = (const unsigned char *)key.text;
-    return (key.length * 97 + (bytes[0] | 32U) * 31 + (bytes[key.length - 1] | 32U) * 7 +
-            (bytes[key.length - 3] | 32U)) %
-           SLOTS;
+    const unsigned char *last = bytes + key.length - 1;
+    guint32 sample = (guint32)(*bytes << 16 | *(last - MIN(key.length - 1, 3)) << 8 | *last);
+    return (((sample | 0x202020U) ^ (guint32)key.length << 24) * 2654435761U) >> (32 - SLOT_BITS);
 }
 
 static void fill_slots(void)
@@ -88,7 +89,7 @@ static void fill_slots(void)
 
 pbs_field pbs_field_find(span key)
 {
-    if (key.length < 3)
+    if (key.length == 0)
         return PBS_FIELDS;
     fill_slots();
     for (size_t slot = first_slot(key); slots[slot]; slot = (slot + 1) % SLOTS) {

@@ -14,6 +14,7 @@ char **pbs_find_accounting(void);
  * the server. */
 gboolean pbs_logs_are_readable(char **patterns);
 
+/* Whether PBS is set up here, with its qstat. */
 gboolean pbs_has_qstat(void);
 
 /* Runs qstat for running jobs, and for the finished ones that the server still remembers. */

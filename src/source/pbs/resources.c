@@ -118,12 +118,15 @@ static void append_without_size(GString *name, span part, const grammar *rules)
 {
     span setting;
     span value;
+    gsize start = name->len;
     while (span_next(&part, ':', &setting)) {
         if (is_setting(setting, rules->memory, &value))
             continue;
         g_string_append_len(name, setting.text, (gssize)setting.length);
         g_string_append_c(name, ':');
     }
+    if (name->len == start)
+        g_string_append(name, "1:");
     g_string_append(name, rules->memory);
 }
 

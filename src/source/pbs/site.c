@@ -57,8 +57,9 @@ scheduler_kind pbs_find_scheduler(void)
     if (access(conf_path(), F_OK) == 0)
         return SCHEDULER_PBS;
     g_autofree char *home = find_torque_home();
-    return home || g_getenv("PBS_JOBID") || g_getenv("PBS_DEFAULT") ? SCHEDULER_TORQUE
-                                                                    : SCHEDULER_UNKNOWN;
+    g_autofree char *tool = g_find_program_in_path("pbsnodes");
+    return home || tool || g_getenv("PBS_JOBID") || g_getenv("PBS_DEFAULT") ? SCHEDULER_TORQUE
+                                                                            : SCHEDULER_UNKNOWN;
 }
 
 char **pbs_find_accounting(void)
@@ -94,5 +95,5 @@ char *pbs_find_qstat(void)
 gboolean pbs_has_qstat(void)
 {
     g_autofree char *path = pbs_find_qstat();
-    return path != NULL;
+    return path && pbs_find_scheduler() != SCHEDULER_UNKNOWN;
 }
