@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -95,9 +96,9 @@ def test_children_that_the_shell_left_us_do_not_count(memreport, hold):
 
 
 def test_cpu_time_is_the_whole_familys(memreport):
-    burn = "ulimit -t 1; while :; do :; done"
-    found = measure(memreport, "sh", "-c", f"exec 2>&-; ({burn}) & ({burn}); wait")
-    assert found["cpu_s"] == pytest.approx(2, abs=0.3)
+    burn = f"{sys.executable} -c 'import time\nwhile time.process_time() < 0.5: pass'"
+    found = measure(memreport, "sh", "-c", f"{burn} & {burn}; wait")
+    assert found["cpu_s"] == pytest.approx(1, abs=0.2)
 
 
 @pytest.mark.parametrize(
