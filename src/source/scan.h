@@ -1,5 +1,6 @@
 /* scan.h - parse a log of one record a line on several threads, skipping the blocks that an
- * index shows to be outside the range. The items and their order are those of a plain read. */
+ * index shows to be outside the range. The items and their order are those of a plain read,
+ * but for the headers of a file that has nothing else to give. */
 #ifndef MEMREPORT_SCAN_H
 #define MEMREPORT_SCAN_H
 

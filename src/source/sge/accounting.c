@@ -10,6 +10,9 @@
 /* An open file survives a rotation, but a site may have more files than we may keep open. */
 #define MOST_OPEN_FILES 64
 
+/* How long after its master a task may end. */
+#define TASK_LAG_S HOUR_S
+
 /* A file with task records from before the window. */
 typedef struct {
     char *name;
@@ -58,6 +61,10 @@ static gboolean take_item(void *data, void *item_data, gint64 line, GError **err
         break;
     case ITEM_MALFORMED:
         log_fault(reader, item, line);
+        break;
+    case ITEM_SHORT:
+        read_log_skip(reader->site->request->log, reader->name, line,
+                      "expected 43 or more fields, found %zu", item->field_count);
         break;
     case ITEM_UNENDED:
         read_log_assume(
@@ -160,7 +167,8 @@ static gboolean accounting_read(void *state, const read_request *request, input 
      */
     int fd = input_file_fd(in);
     scan_range range = {fd < 0 ? QUERY_NO_START : query->since,
-                        MIN(query->until, QUERY_NO_END - HOUR_S) + HOUR_S, reader->job_numbers};
+                        MIN(query->until, QUERY_NO_END - TASK_LAG_S) + TASK_LAG_S,
+                        reader->job_numbers};
     if (range.since == QUERY_NO_START)
         return scan_file(reader, in, &range, NULL, error);
 

@@ -250,10 +250,12 @@ static gboolean read_key(fields *parts, scan_line *line, sge_item *item)
     if (!find_category_end(parts)) {
         if (!line->complete)
             return FALSE;
-        return sge_line_fault(line, item, NULL,
-                              parts->count <= MAXVMEM
-                                  ? "expected 43 or more fields, found fewer"
-                                  : "expected iow, pe_taskid and maxvmem after the category");
+        gboolean wanted = sge_line_fault(line, item, NULL,
+                                         "expected iow, pe_taskid and maxvmem after the category");
+        item->field_count = parts->count;
+        if (parts->count <= MAXVMEM)
+            item->kind = ITEM_SHORT;
+        return wanted;
     }
     sge_record *record = &item->record;
     item->kind = ITEM_RECORD;

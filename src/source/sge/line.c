@@ -24,6 +24,8 @@ gboolean sge_line_parse(const sge_line_filter *filter, scan_line *line, sge_item
         lead++;
     line->text += lead;
     line->length -= lead;
+    while (line->length > 0 && g_ascii_isspace(line->text[line->length - 1]))
+        line->text[--line->length] = '\0';
 
     if (line->length == 0 || line->text[0] == '#')
         return parse_comment(line, item);

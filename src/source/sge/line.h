@@ -11,6 +11,7 @@ typedef enum {
     ITEM_RECORD,
     ITEM_VERSION,   /* text is the version in a header */
     ITEM_MALFORMED, /* text is the cause, or with field the bad value */
+    ITEM_SHORT,     /* field_count is too low */
     ITEM_UNENDED,   /* a last line that looks whole, but has no newline */
 } sge_item_kind;
 
@@ -18,6 +19,7 @@ typedef struct {
     sge_item_kind kind;
     const char *text;
     const char *field;
+    size_t field_count;
     sge_record record;
 } sge_item;
 

@@ -1,8 +1,10 @@
 #include "source/sge/site.h"
 
 #include <fnmatch.h>
+#include <glob.h>
 
 #include "source/sge/sge.h"
+#include "util/error.h"
 #include "util/file.h"
 
 #define COMPLEXES_LIMIT_BYTES MIB
@@ -41,9 +43,13 @@ char **sge_find_accounting(void)
     GPtrArray *patterns = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = cell_file(names[i]);
-        if (strchr(names[i], '*') || g_file_test(path, G_FILE_TEST_EXISTS))
+        glob_t found = {0};
+        if (glob(path, GLOB_NOSORT, NULL, &found) == 0)
             g_ptr_array_add(patterns, g_steal_pointer(&path));
+        globfree(&found);
     }
+    if (patterns->len == 0) /* so that opening it reports why */
+        g_ptr_array_add(patterns, cell_file(names[0]));
     g_ptr_array_add(patterns, NULL);
     return (char **)g_ptr_array_free(patterns, FALSE);
 }
@@ -65,9 +71,14 @@ static sge_resources *ask_qconf(const read_request *request)
     command_options options = {
         .argv = argv, .timeout_s = MIN(request->config->command_timeout_s, QCONF_TIMEOUT_S)};
     g_autoptr(GError) error = NULL;
-    g_autofree char *text = command_output(&options, &error);
+    g_autoptr(command) qconf = command_start(&options, &error);
+    g_autofree char *text = qconf ? command_read_all(qconf, &error) : NULL;
     sge_resources *resources =
         text ? sge_resources_new(&request->config->sge, text, "what qconf printed", &error) : NULL;
+    if (text && !resources && *command_complaint(qconf)) {
+        g_clear_error(&error);
+        error_set(&error, "qconf: %s", command_complaint(qconf));
+    }
     if (!resources)
         read_log_assume(request->log, "The site's memory rules and defaults are not known (%s).",
                         error->message);
