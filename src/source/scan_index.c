@@ -16,6 +16,9 @@
 /* Bounds the life of an edit that the stamp cannot see. */
 #define LIFE_S (7 * DAY_S)
 
+/* The nightly run renews its indexes before they expire for everyone else. */
+#define PUBLISHED_LIFE_S (LIFE_S - 2 * DAY_S)
+
 /* The summaries follow. */
 typedef struct {
     guint64 magic;
@@ -88,18 +91,19 @@ static GArray *open_index(const char *folder, const index_subject *subject, uid_
     int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (fd < 0)
         return NULL;
-    GArray *blocks = read_index(fd, keeper, header);
+    g_autoptr(GArray) blocks = read_index(fd, keeper, header);
     close(fd);
-    return blocks;
+    gint64 now = time(NULL);
+    gint64 life_s = publishes(subject->options) ? PUBLISHED_LIFE_S : LIFE_S;
+    return header->built >= now - life_s && header->built <= now + HOUR_S ? g_steal_pointer(&blocks)
+                                                                          : NULL;
 }
 
 static gboolean still_holds(const index_header *header, const index_subject *subject)
 {
     const file_stamp *before = &header->stamp;
     const file_stamp *now = &subject->stamp;
-    gint64 today = time(NULL);
-    if (header->built > today + HOUR_S || header->built < today - LIFE_S ||
-        !file_stamp_continues(subject->fd, before, now))
+    if (!file_stamp_continues(subject->fd, before, now))
         return FALSE;
     if (now->bytes > before->bytes)
         return subject->block_bytes > 0;

@@ -114,9 +114,8 @@ def cell(tmp_path_factory):
         cell.configure("-Mc", cell.run("qconf", "-sc") + "ram ram MEMORY <= YES JOB 1G 0\n")
         cell.configure("-Msconf", with_settings(cell.run("qconf", "-ssconf"), schedule_interval=1))
         queue = {"qname": "all.q", "hostlist": "localhost", "slots": 4, "pe_list": "NONE"}
-        cell.configure(
-            "-Aq", with_settings(cell.run("qconf", "-sq"), load_thresholds="NONE", **queue)
-        )
+        queue |= {"load_thresholds": "NONE", "complex_values": "ram=16G"}
+        cell.configure("-Aq", with_settings(cell.run("qconf", "-sq"), **queue))
         with cell.daemon("sge_execd"):
             yield cell
             cell.run("qdel", "-u", "root", check=False)

@@ -119,6 +119,12 @@ def test_outcomes(read, failed, exit_status, requests, changes, state):
     ] == [state] * 2
 
 
+def test_a_kill_by_another_resource_than_the_advised_one_is_named(memreport):
+    text = header() + record(failed=37, exit_status=137, category="-l h_vmem=1G,mem_per_core=1G")
+    report = " ".join(memreport("--input", "-", stdin=text).stdout.split())
+    assert "h_vmem limit: raise it along with mem_per_core" in report
+
+
 def test_configured_resources(read):
     config = "{cluster: east, resources: {ram: {scope: job, default: 3G}}}"
     text = record(slots=4, category="-l h_vmem=9G,ram=8G") + record(slots=4, category="NONE")

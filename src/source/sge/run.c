@@ -124,6 +124,19 @@ static void state_assumptions(sge_site *site, const sge_record *master, const sg
         read_log_assume(log, "%s", sentence);
 }
 
+/* Advice is given in one resource, and raising that would not have saved this job. */
+static void state_other_limit(sge_site *site, const sge_record *master)
+{
+    const sge_resource *resource = master->request.resource;
+    if (resource && resource->limits != MEMORY_VIRTUAL &&
+        sge_resources_limit(site->resources, "h_vmem", master, 1) > 0 &&
+        sge_site_first_time(site, resource->name))
+        read_log_assume(
+            site->request->log,
+            "Jobs that ran out of memory also had an h_vmem limit: raise it along with %s.",
+            resource->name);
+}
+
 gboolean sge_run_emit(sge_site *site, const sge_run *run, GError **error)
 {
     const read_request *request = site->request;
@@ -143,6 +156,8 @@ gboolean sge_run_emit(sge_site *site, const sge_run *run, GError **error)
     if (job_is_running(&job))
         job.elapsed_s = known(master->live_elapsed_s);
     state_assumptions(site, master, &peak);
+    if (job.state == STATE_OUT_OF_MEMORY)
+        state_other_limit(site, master);
     if (!request->query->detail)
         return reader_emit(request, &job, error);
 
