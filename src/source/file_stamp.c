@@ -1,5 +1,7 @@
 #include "source/file_stamp.h"
 
+#include <stddef.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -41,15 +43,21 @@ gboolean file_stamp_take(int fd, file_stamp *stamp)
         return FALSE;
     *stamp = (file_stamp){status.st_ino, status.st_size, nanoseconds(status.st_mtim),
                           nanoseconds(status.st_ctim)};
-    return add_sample(fd, 0, stamp->bytes, &stamp->head_crc) &&
-           sample_file(fd, stamp->bytes, &stamp->sample_crc);
+    return add_sample(fd, 0, stamp->bytes, &stamp->head_crc);
 }
 
-gboolean file_stamp_continues(int fd, const file_stamp *before, const file_stamp *now)
+void file_stamp_sample(int fd, file_stamp *stamp)
 {
-    if (now->bytes == before->bytes)
-        return now->sample_crc == before->sample_crc;
+    sample_file(fd, stamp->bytes, &stamp->sample_crc);
+}
+
+gboolean file_stamp_untouched(const file_stamp *before, const file_stamp *now)
+{
+    return memcmp(before, now, offsetof(file_stamp, sample_crc)) == 0;
+}
+
+gboolean file_stamp_continues(int fd, const file_stamp *before)
+{
     guint32 crc = 0;
-    return now->bytes > before->bytes && sample_file(fd, before->bytes, &crc) &&
-           crc == before->sample_crc;
+    return sample_file(fd, before->bytes, &crc) && crc == before->sample_crc;
 }

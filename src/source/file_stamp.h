@@ -14,11 +14,17 @@ typedef struct {
     guint32 sample_crc; /* of pieces spread evenly from the first byte to the last */
 } file_stamp;
 
-/* FALSE if the file cannot be read, or shrinks meanwhile. */
+/* Fills all but sample_crc. FALSE if the file cannot be read, or shrinks meanwhile. */
 gboolean file_stamp_take(int fd, file_stamp *stamp);
 
-/* Whether the file, now stamped as now, still starts with the bytes stamped as before, as far
- * as the samples show. They miss an edit between them that keeps every length. */
-gboolean file_stamp_continues(int fd, const file_stamp *before, const file_stamp *now);
+/* Fills sample_crc, at the cost of 65 small reads. If one fails, the stamp matches nothing. */
+void file_stamp_sample(int fd, file_stamp *stamp);
+
+/* Whether nothing at all has happened to the file between two stamps. */
+gboolean file_stamp_untouched(const file_stamp *before, const file_stamp *now);
+
+/* Whether the file still starts with the bytes stamped as before, as far as the samples show.
+ * They miss an edit between them that keeps every length. */
+gboolean file_stamp_continues(int fd, const file_stamp *before);
 
 #endif

@@ -216,6 +216,15 @@ gssize input_read(input *in, char *buffer, size_t size, GError **error)
     return (gssize)count;
 }
 
+gboolean input_check_line_ends(const input *in, GError **error)
+{
+    span head = input_head(in);
+    return span_contains(head, "\n") || !span_contains(span_trim(head), "\r") ||
+           error_set(error,
+                     "%s: its lines end in a carriage return alone; convert it with tr '\\r' '\\n'",
+                     in->name);
+}
+
 gboolean input_refuse_line(const input *in, gint64 line_number, GError **error)
 {
     return error_set(error, "%s:%" G_GINT64_FORMAT ": the line is longer than the limit of 1 MiB",

@@ -57,6 +57,9 @@ typedef struct {
 /* Returns 1 with a line, 0 at the end, or -1 with error set, also for a line over the limit. */
 int input_next_line(input *in, input_line *line, GError **error);
 
+/* Fails if the lines of the head end in a carriage return alone. */
+gboolean input_check_line_ends(const input *in, GError **error);
+
 /* Sets the error for a line over the limit, and returns FALSE. */
 gboolean input_refuse_line(const input *in, gint64 line_number, GError **error);
 

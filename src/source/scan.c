@@ -126,7 +126,8 @@ static gboolean is_unharmed(const index_subject *file)
 {
     file_stamp now;
     return file->fd < 0 ||
-           (file_stamp_take(file->fd, &now) && file_stamp_continues(file->fd, &file->stamp, &now));
+           (file_stamp_take(file->fd, &now) && (file_stamp_untouched(&file->stamp, &now) ||
+                                                file_stamp_continues(file->fd, &file->stamp)));
 }
 
 static gboolean read_through(scan *run, const index_subject *file, GError **error)
@@ -173,6 +174,8 @@ static gboolean read_indexed(scan *run, index_subject *file, GError **error)
 gboolean scan_input(input *in, const line_format *format, void *data, const scan_range *range,
                     const scan_options *options, block_summary *seen, GError **error)
 {
+    if (!input_check_line_ends(in, error))
+        return FALSE;
     index_subject file = {format->name, options, input_file_fd(in), input_name(in)};
     if (file.fd >= 0 && !file_stamp_take(file.fd, &file.stamp))
         return changed_meanwhile(in, error);
@@ -189,6 +192,8 @@ gboolean scan_input(input *in, const line_format *format, void *data, const scan
     };
     gboolean indexed =
         options->indexed && file.stamp.bytes > (gint64)block_bytes / LEAST_INDEXED_DIVISOR;
+    if (!indexed && file.fd >= 0)
+        file_stamp_sample(file.fd, &file.stamp);
     gboolean ok = indexed ? read_indexed(&run, &file, error) : read_through(&run, &file, error);
     if (seen)
         *seen = run.whole;

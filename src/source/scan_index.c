@@ -19,6 +19,8 @@
 /* The nightly run renews its indexes before they expire for everyone else. */
 #define PUBLISHED_LIFE_S (LIFE_S - 2 * DAY_S)
 
+#define CLOCK_GRAIN_S 2
+
 /* The summaries follow. */
 typedef struct {
     guint64 magic;
@@ -99,16 +101,22 @@ static GArray *open_index(const char *folder, const index_subject *subject, uid_
                                                                           : NULL;
 }
 
+/* Some file systems keep only whole seconds, and so hide a change soon after the last. */
+static gboolean is_untouched(const index_header *header, const file_stamp *now)
+{
+    return file_stamp_untouched(&header->stamp, now) &&
+           now->changed_ns / 1000000000 + CLOCK_GRAIN_S < header->built;
+}
+
 static gboolean still_holds(const index_header *header, const index_subject *subject)
 {
     const file_stamp *before = &header->stamp;
     const file_stamp *now = &subject->stamp;
-    if (!file_stamp_continues(subject->fd, before, now))
-        return FALSE;
     if (now->bytes > before->bytes)
-        return subject->block_bytes > 0;
+        return subject->block_bytes > 0 && file_stamp_continues(subject->fd, before);
     /* A compressed file ends in a checksum of its content, and rotation renames it often. */
-    return now->modified_ns == before->modified_ns &&
+    return now->bytes == before->bytes && now->sample_crc == before->sample_crc &&
+           now->modified_ns == before->modified_ns &&
            (subject->compressed || now->changed_ns == before->changed_ns);
 }
 
@@ -119,7 +127,7 @@ static gboolean is_newer(const index_header *one, const index_header *other)
                : one->stamp.changed_ns > other->stamp.changed_ns;
 }
 
-void scan_index_load(scan_index *index, const index_subject *subject)
+void scan_index_load(scan_index *index, index_subject *subject)
 {
     const scan_options *options = subject->options;
     g_autofree char *shared_place = shared_folder(options);
@@ -135,6 +143,10 @@ void scan_index_load(scan_index *index, const index_subject *subject)
     gboolean use_own = own && (!shared || is_newer(&own_header, &shared_header));
     const index_header *header = use_own ? &own_header : &shared_header;
     GArray *blocks = use_own ? own : shared;
+    if (blocks && is_untouched(header, &subject->stamp))
+        subject->stamp.sample_crc = header->stamp.sample_crc;
+    else
+        file_stamp_sample(subject->fd, &subject->stamp);
     if (blocks && still_holds(header, subject))
         *index = (scan_index){g_array_ref(blocks), header->built,
                               memcmp(&header->stamp, &subject->stamp, sizeof(file_stamp)) == 0};

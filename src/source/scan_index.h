@@ -22,8 +22,9 @@ typedef struct {
     gboolean saved; /* it is up to date in the place where it would be saved */
 } scan_index;
 
-/* Fills index with what is known and still true, which may be nothing. */
-void scan_index_load(scan_index *index, const index_subject *subject);
+/* Fills index with what is known and still true, which may be nothing. Also completes the
+ * subject's stamp, from the index where that saves sampling the file. */
+void scan_index_load(scan_index *index, index_subject *subject);
 
 void scan_index_save(const scan_index *index, const index_subject *subject);
 

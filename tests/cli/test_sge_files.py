@@ -110,6 +110,19 @@ def test_files_as_people_save_them(memreport, data, tmp_path, name, change):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (GOOD.replace("\n", "\r"), "carriage return alone"),
+        (json.dumps(json.loads(jsonl()), indent=2), "one JSON object on each line"),
+        (f"[{jsonl()}]", "one JSON object on each line"),
+    ],
+    ids=range(3),
+)
+def test_a_reshaped_file_is_refused_with_the_cause(memreport, text, cause):
+    assert cause in memreport("export", "--input", "-", stdin=text, status=1).stderr
+
+
 def test_json_in_any_layout_gives_the_same_job(memreport):
     compact = jsonl(owner='jo"sé', job_name='a":{,"end_time":1,')
     loose = json.dumps(dict(reversed(json.loads(compact).items())), ensure_ascii=False) + "\n"

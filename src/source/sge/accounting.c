@@ -6,6 +6,7 @@
 #include "source/sge/joiner.h"
 #include "source/sge/line.h"
 #include "source/sge/sge.h"
+#include "util/error.h"
 
 /* An open file survives a rotation, but a site may have more files than we may keep open. */
 #define MOST_OPEN_FILES 64
@@ -149,10 +150,24 @@ static void accounting_free(void *state)
     g_free(reader);
 }
 
+/* As jq leaves it. */
+static gboolean is_reshaped_json(span head)
+{
+    span first = {0};
+    span rest = span_trim(head);
+    span_next(&rest, '\n', &first);
+    return (span_starts_with(first, "[{") || span_equals(span_trim(first), "[") ||
+            span_equals(span_trim(first), "{")) &&
+           span_contains(head, "\"job_number\"");
+}
+
 static gboolean accounting_read(void *state, const read_request *request, input *in, GError **error)
 {
     accounting *reader = state;
     const job_query *query = request->query;
+    if (is_reshaped_json(input_head(in)))
+        return error_set(error, "%s: expected one JSON object on each line, as in accounting.jsonl",
+                         input_name(in));
     if (!query->finished)
         return TRUE;
     if (!reader->site) {
@@ -216,6 +231,8 @@ static gboolean accounting_finish(void *state, const read_request *request, GErr
  * rotated has only its header. */
 static gboolean recognise(span head)
 {
+    if (is_reshaped_json(head))
+        return TRUE;
     span line;
     for (int i = 0; i < 20 && span_next(&head, '\n', &line); i += line.length > 0) {
         line = span_trim(line);
