@@ -82,6 +82,8 @@ typedef struct {
     double job_share;
     gint64 cover_90_bytes;
     gint64 cover_95_bytes;
+    gint64 default_90_bytes;
+    gint64 default_95_bytes;
 } capacity_default;
 
 typedef enum {

@@ -197,6 +197,8 @@ static const column default_columns[] = {
     {REAL(job_share), "their share of all jobs"},
     {INTEGER(cover_90_bytes), "memory per core that is enough for 90% of them"},
     {INTEGER(cover_95_bytes), "and for 95%"},
+    {INTEGER(default_90_bytes), "the first, rounded up as advice is"},
+    {INTEGER(default_95_bytes), "and the second"},
     {NULL},
 };
 #undef ROW

@@ -179,7 +179,7 @@ static void chart_spreads(chart_set *set, gboolean per_node, guint most_partitio
         g_ptr_array_add(rows, shown->pdata[i]);
         if (i + 1 == shown->len || !same_place(shown->pdata[i], shown->pdata[i + 1])) {
             const capacity_spread *row = shown->pdata[i];
-chart_curves(set, rows, row->series.place.is_partition ? &narrow : &wide);
+            chart_curves(set, rows, row->series.place.is_partition ? &narrow : &wide);
             g_ptr_array_set_size(rows, 0);
         }
     }

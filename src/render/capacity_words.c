@@ -200,8 +200,8 @@ static void say_defaults(GString *text, const capacity_report *report)
             say(text,
                 "A default of %s per core would cover the %s peaks of 90%% of measured jobs, "
                 "and %s those of 95%%. ",
-                size_label_exact(row->cover_90_bytes).text, memory_kind_words[row->peak_kind],
-                size_label_exact(row->cover_95_bytes).text);
+                size_label_exact(row->default_90_bytes).text, memory_kind_words[row->peak_kind],
+                size_label_exact(row->default_95_bytes).text);
     }
 }
 
@@ -276,7 +276,9 @@ static void say_gaps(GString *text, const capacity_summary *summary)
         say(text, "Requests count as held, though for %s the scheduler set nothing aside. ",
             label_plural(summary->unscheduled_jobs, "job").text);
     if (summary->usage.bounded_jobs > 0)
-        say(text, "For %s the peak is an upper bound; those on several nodes are taken to be spread evenly. ",
+        say(text,
+            "For %s the peak is an upper bound; those on several nodes are taken to be spread "
+            "evenly. ",
             label_plural(summary->usage.bounded_jobs, "job").text);
     if (summary->usage.killed_jobs > 0)
         say(text, "Peaks and defaults leave out %s killed for memory, whose need is unknown.",

@@ -9,7 +9,7 @@ import math
 import types
 
 import pytest
-from capacity_jobs import GIB, as_csv, mixed_site
+from capacity_jobs import GIB, MIB, as_csv, mixed_site
 
 TRUSTED = {"measured", "bounded", "at_limit"}
 NODE_CORES, NODE_BYTES = 64, 256 * GIB
@@ -149,6 +149,7 @@ def test_defaults(case):
         assert row["jobs"] == len(pairs)
         assert_within_resolution(row["cover_90_bytes"], percentile(pairs, 90))
         assert_within_resolution(row["cover_95_bytes"], percentile(pairs, 95))
+        assert 0 <= row["default_95_bytes"] - row["cover_95_bytes"] < row["cover_95_bytes"] / 8 + MIB
 
 
 def test_waits(case):

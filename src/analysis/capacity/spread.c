@@ -1,5 +1,6 @@
 #include "analysis/capacity/spread.h"
 
+#include "analysis/advice.h"
 #include "analysis/capacity/histogram.h"
 
 static const int percents[CAPACITY_PERCENTILES] = {10, 25, 50, 75, 90, 95, 99, 100};
@@ -101,10 +102,17 @@ static void report_default(capacity_report *report, capacity_place place, memory
         return;
     histogram_rank ranks[101];
     histogram_percentiles(needs, ranks);
-    double job_share = fraction_of((double)needs->count, (double)usage->jobs);
-    capacity_append(report, TABLE_DEFAULTS,
-                    &(capacity_default){place, kind, needs->count, job_share, ranks[90].value,
-                                        ranks[95].value});
+    capacity_default row = {
+        .place = place,
+        .peak_kind = kind,
+        .jobs = needs->count,
+        .job_share = fraction_of((double)needs->count, (double)usage->jobs),
+        .cover_90_bytes = ranks[90].value,
+        .cover_95_bytes = ranks[95].value,
+        .default_90_bytes = advice_round_size(ranks[90].value),
+        .default_95_bytes = advice_round_size(ranks[95].value),
+    };
+    capacity_append(report, TABLE_DEFAULTS, &row);
 }
 
 static void report_place(capacity_report *report, capacity_place place, const histogram *of,
