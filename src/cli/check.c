@@ -143,8 +143,8 @@ static gboolean sample_source(checker *check, const job_source *source, GError *
     if (!context->window_given && !context->inputs)
         window.since = MAX(extent.last_end - SAMPLE_DAYS * DAY_S, QUERY_NO_START);
 
-    g_autoptr(summary) totals = request.data =
-        summary_new(context->config, &window, SUMMARY_TOTALS);
+    g_autoptr(summary) totals = summary_new(context->config, &window, SUMMARY_TOTALS);
+    request.data = totals;
     request.log = log;
     if (!source->read(source, &request, error))
         return FALSE;

@@ -6,6 +6,9 @@
 #include "source/source.h"
 #include "util/timestamp.h"
 
+/* Past this, the dates covered are not worth the wait; "memreport check" gives them. */
+#define MOST_BYTES_SCANNED (512 * MIB)
+
 static void describe_query(GString *text, const job_query *query)
 {
     g_string_append(text, "No jobs");
@@ -36,7 +39,8 @@ static gboolean describe_source(GString *text, const cli_context *context, const
     g_autoptr(read_log) log = read_log_new();
     read_request request = {context->config, &context->query, log, NULL, NULL};
     source_extent extent;
-    if (!source->extent || !source->extent(source, &request, &extent, NULL))
+    if (!source->extent || source->bytes > MOST_BYTES_SCANNED ||
+        !source->extent(source, &request, &extent, NULL))
         return FALSE;
     if (extent.first_end == UNKNOWN)
         g_string_append_printf(text, " There is no finished job with an end time in %s.",
@@ -69,7 +73,9 @@ char *cli_explain_empty(const cli_context *context)
     else if (query->account || query->partition || query->cluster)
         g_string_append(text, " Check the names given, or widen the window with --days.");
     else if (query->since != QUERY_NO_START || query->until != QUERY_NO_END)
-        g_string_append(text, " Widen the window with --days or --since.");
+        g_string_append(
+            text,
+            " Widen the window with --days or --since; \"memreport check\" tests the source.");
     else
         g_string_append(text, " Only jobs that started and have ended are counted.");
     return g_string_free(text, FALSE);

@@ -110,7 +110,8 @@ static gboolean find_jobs(job_search *search, GError **error)
 static site_report *read_history(job_search *search, const job_record *job, GError **error)
 {
     cli_context history = *search->context;
-    g_autoptr(read_log) log = history.log = read_log_new();
+    g_autoptr(read_log) log = read_log_new();
+    history.log = log;
     job_query window = query_everything;
     window.user = job->user;
     if (!history.inputs) {

@@ -36,6 +36,8 @@ static gboolean unknown_format(const input *in, GError **error)
     span head = input_head(in);
     if (span_starts_with(head, "\xff\xfe") || span_starts_with(head, "\xfe\xff"))
         return error_set(error, "%s is UTF-16 text; save it as UTF-8", input_name(in));
+    if (!input_check_line_ends(in, error))
+        return FALSE;
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", formats[i]->name);
@@ -112,4 +114,13 @@ char **files_expand(char **patterns, GError **error)
     char **paths = ok ? g_strdupv(found.gl_pathv) : NULL;
     globfree(&found);
     return paths;
+}
+
+gboolean files_exist(char **patterns)
+{
+    g_auto(GStrv) paths = files_expand(patterns, NULL);
+    for (char **path = paths; path && *path; path++)
+        if (g_file_test(*path, G_FILE_TEST_EXISTS))
+            return TRUE;
+    return FALSE;
 }

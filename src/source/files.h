@@ -8,6 +8,9 @@
  * matches anything. */
 char **files_expand(char **patterns, GError **error);
 
+/* Whether any of patterns matches a file. */
+gboolean files_exist(char **patterns);
+
 /* Reads each file once, however often it is named, in the format that its content shows. */
 gboolean files_read(char **paths, const read_request *request, GError **error);
 

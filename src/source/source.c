@@ -60,9 +60,10 @@ static void add_files(GPtrArray *sources, char **paths)
 {
     job_source source = {.paths = paths, .read = read_files};
     for (char **path = paths; *path; path++) {
-        struct stat status;
-        source.single_use |=
-            strcmp(*path, "-") == 0 || (stat(*path, &status) == 0 && !S_ISREG(status.st_mode));
+        struct stat status = {.st_mode = S_IFREG};
+        stat(*path, &status);
+        source.single_use |= strcmp(*path, "-") == 0 || !S_ISREG(status.st_mode);
+        source.bytes += status.st_size;
     }
     source.extent = source.single_use ? NULL : extent_of_files;
     const char *first = strcmp(paths[0], "-") == 0 ? "standard input" : paths[0];
@@ -136,11 +137,9 @@ static gboolean is_installed(const char *program)
     return path != NULL;
 }
 
-static void add_slurm(GPtrArray *sources, const site_config *config, const job_query *query)
+static void add_slurm(GPtrArray *sources, const site_config *config)
 {
-    /* Only sstat knows what a running job uses. */
-    gboolean needs_commands = query->running && (!query->finished || is_installed("sacct"));
-    if (config->only_database || (slurm_db_is_permitted(&config->slurm) && !needs_commands))
+    if (config->only_database || slurm_db_is_permitted(&config->slurm))
         add_source(sources, (job_source){g_strdup("the slurmdbd database"), .read = read_database,
                                          .extent = extent_of_database});
     else
@@ -157,7 +156,9 @@ static gboolean add_files_and_qstat(GPtrArray *sources, char **patterns, const j
         qstat.name = g_strdup("qstat");
         add_source(sources, qstat);
     }
-    return !query->finished || add_patterns(sources, patterns, error);
+    /* A job's script runs on a host where the files are often not mounted. */
+    gboolean absent = query->running && has_qstat && !files_exist(patterns);
+    return !query->finished || absent || add_patterns(sources, patterns, error);
 }
 
 /* As a rule only root on the server may read PBS's logs; the others get the server's history. */
@@ -184,7 +185,7 @@ GPtrArray *sources_of_site(const site_config *config, const job_query *query, GE
 
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(source_free);
     if (slurm)
-        add_slurm(sources, config, query);
+        add_slurm(sources, config);
     if (!add_files_and_qstat(sources, sge, query, (job_source){.read = read_sge_qstat},
                              is_installed("qstat"), error) ||
         !add_pbs(sources, pbs, query, error) || !add_patterns(sources, config->files, error))

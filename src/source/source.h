@@ -13,6 +13,7 @@ struct job_source {
     /* NULL where finding out would be too slow, or would consume the input. */
     gboolean (*extent)(const job_source *source, const read_request *request, source_extent *extent,
                        GError **error);
+    gint64 bytes;        /* of its files, all of which finding the extent reads */
     gboolean single_use; /* a pipe */
 };
 
