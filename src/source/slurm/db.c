@@ -1,5 +1,7 @@
 /* The slurmdbd database as a source. The server does most of the work, so a large selection is
  * dealt among several connections, and their rows are merged back into order. */
+#include "source/slurm/db.h"
+
 #include "source/slurm/db_rows.h"
 #include "source/slurm/owners.h"
 #include "source/slurm/slurm.h"
@@ -120,7 +122,7 @@ static gboolean read_cluster(database *db, const db_cluster *cluster, GError **e
     return TRUE;
 }
 
-gboolean slurm_db_read(const read_request *request, GError **error)
+gboolean slurm_db_read_recorded(const read_request *request, GError **error)
 {
     g_auto(database) db = database_new(request);
     if (!database_open(&db, error))
