@@ -2,6 +2,9 @@
 
 #include "util/timestamp.h"
 
+/* A longer run is a wrong time, such as a start of 0, and would fill thousands of periods. */
+#define LONGEST_RUN_S (3653 * DAY_S)
+
 struct calendar {
     period_unit unit;
     GTree *periods;
@@ -90,6 +93,10 @@ void period_split(calendar *dates, const job_record *job, period_sink sink, void
     }
     gint64 end = job->end != UNKNOWN ? job->end : MIN(job->start + elapsed_s, TIME_LIMIT_S);
     gint64 start = job->start != UNKNOWN ? MIN(job->start, end) : MAX(end - elapsed_s, 0);
+    if (start == end || end - start > LONGEST_RUN_S) {
+        sink(calendar_find(dates, end), elapsed_s, TRUE, data);
+        return;
+    }
 
     gint64 given_s = 0;
     const period *part = calendar_find(dates, start);

@@ -33,7 +33,7 @@ const period *calendar_find(calendar *dates, gint64 instant);
 typedef void (*period_sink)(const period *part, gint64 seconds, gboolean is_last, void *data);
 
 /* Passes on each period that job touched. The seconds add up to elapsed_s exactly; time spent
- * suspended is taken evenly from all. */
+ * suspended is taken evenly from all. A run of over ten years goes whole to its last period. */
 void period_split(calendar *dates, const job_record *job, period_sink sink, void *data);
 
 #endif

@@ -133,6 +133,12 @@ def test_time_is_shared_without_all_the_times(memreport):
     assert split(memreport, "day", elapsed_s=2 * HOUR, start="", end="") == [("", 1, 2)]
 
 
+def test_an_impossible_run_time_makes_one_row(memreport):
+    assert split(memreport, "day", start=0, end="9999-01-01", elapsed_s=HOUR) == [
+        ("9999-01-01", 1, 1)
+    ]
+
+
 def test_unknown_totals_are_empty_not_zero(memreport):
     text = as_csv([job(1, requested_bytes="", peak_bytes="", cores="")])
     (row,) = memreport.rows("export", "--by", "user", "--input", "-", stdin=text)
