@@ -5,9 +5,7 @@ SELECT j.job_db_inx, j.id_job, j.id_array_job, j.id_array_task, j.{het}_job_id, 
     j.id_assoc, j.id_user, j.id_qos, j.account, j.`partition`, j.job_name, j.derived_es,
     j.state, j.time_submit, j.time_start, j.time_end, j.time_suspended, j.mem_req, j.tres_alloc,
     s.id_step, s.state, s.exit_code, s.task_cnt, s.nodes_alloc, s.time_start, s.time_end,
-    IF((s.user_sec | s.sys_sec) < 1 << 40,
-        (s.user_sec + s.sys_sec) * 1000000 + s.user_usec + s.sys_usec, NULL),
-    s.tres_alloc,
+    s.user_sec, s.sys_sec, s.user_usec + s.sys_usec, s.tres_alloc,
 {usage}{detail}
 FROM `{cluster}_job_table` AS j {index}
 LEFT JOIN `{cluster}_step_table` AS s FORCE INDEX (PRIMARY) ON s.job_db_inx = j.job_db_inx

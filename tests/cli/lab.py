@@ -9,9 +9,9 @@
         lab.run("alice", "memreport", "job", job)                      # through sacct
         memreport("--all-users", "--config", lab.database.config())    # through SQL
 
-The cluster "lab" has nodes n1 and n2, each with 8 CPUs and 4000 MiB. DefMemPerCPU is 250, memory is
-enforced and PrivateData=jobs is set. `hold MIB SECONDS` keeps that much memory resident; under 3 s
-it may go unsampled.
+The cluster "lab" has nodes n1 and n2, and in partition smt ht1 with two threads a core; each has 8
+cores and 4000 MiB. DefMemPerCPU is 250, memory is enforced and PrivateData=jobs is set.
+`hold MIB SECONDS` keeps that much memory resident; under 3 s it may go unsampled.
 """
 
 import pathlib

@@ -187,7 +187,7 @@ def multiplied(server):
         for column in ("time_start", "time_end"):
             shift += f", {column} = IF({column}, {column} - {days * 86400}, 0)"
         for table, more in (
-            (JOBS, f", time_submit = time_submit - {days * 86400}"),
+            (JOBS, f", time_submit = time_submit - {days * 86400}, id_job = id_job + {days * 200}"),
             (STEPS, ""),
         ):
             script += f"CREATE TEMPORARY TABLE copy AS SELECT * FROM {table};"

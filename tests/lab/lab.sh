@@ -81,7 +81,7 @@ start_accounting() {
 }
 
 all_nodes_idle() {
-    [ "$(sinfo --noheader --Node --partition=main --states=idle | wc -l)" = 2 ]
+    [ "$(sinfo --noheader --Node --states=idle | wc -l)" = 3 ]
 }
 
 start_cluster() {
@@ -89,8 +89,9 @@ start_cluster() {
     sacctmgr -Qi add user "$(IFS=, && echo "$*")" account=science
     daemon slurmctld -D
     wait_until scontrol ping
-    daemon slurmd -D -N n1
-    daemon slurmd -D -N n2
+    for node in n1 n2 ht1; do
+        daemon slurmd -D -N $node
+    done
     wait_until all_nodes_idle
 }
 

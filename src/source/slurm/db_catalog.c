@@ -87,7 +87,7 @@ static void add_gpu_tres(const db_row *row, void *data)
 
 static GHashTable *probe(db_link *link, const db_cluster *cluster, GError **error)
 {
-    const char *indexes = cluster->indexed ? "FORCE INDEX (rollup2, sacct_def2)" : "";
+    const char *indexes = cluster->indexed ? "FORCE INDEX (rollup2, sacct_def2, association)" : "";
     g_autofree char *sql = db_statement("columns", cluster, "indexes", indexes, NULL);
     return db_link_columns(link, sql, error);
 }

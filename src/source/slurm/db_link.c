@@ -7,7 +7,6 @@
 
 #include "util/error.h"
 #include "util/resource.h"
-#include "util/units.h"
 
 /* The two libraries spell its name differently. */
 #define NO_SUCH_INDEX 1176
@@ -18,12 +17,6 @@ struct db_link {
     char *name;
     unsigned fault;
 };
-
-gint64 db_number(const db_row *row, int index, gint64 limit)
-{
-    gint64 number = 0;
-    return span_to_integer(db_field(row, index), limit, &number) ? number : UNKNOWN;
-}
 
 static const char *remedy_for(unsigned fault)
 {

@@ -5,6 +5,7 @@
 
 #include "source/slurm/db_login.h"
 #include "util/span.h"
+#include "util/units.h"
 
 typedef struct db_link db_link;
 
@@ -28,8 +29,17 @@ static inline span db_field(const db_row *row, int index)
     return (span){row->values[index] ? row->values[index] : "", row->lengths[index]};
 }
 
-/* UNKNOWN unless the field is a number up to limit. */
-gint64 db_number(const db_row *row, int index, gint64 limit);
+/* Both give UNKNOWN for anything but a number up to limit. */
+static inline gint64 db_parse_number(span text, gint64 limit)
+{
+    gint64 number = 0;
+    return span_to_integer(text, limit, &number) ? number : UNKNOWN;
+}
+
+static inline gint64 db_number(const db_row *row, int index, gint64 limit)
+{
+    return db_parse_number(db_field(row, index), limit);
+}
 
 db_link *db_link_open(const db_login *login, GError **error);
 

@@ -1,5 +1,6 @@
 #include "source/slurm/db_rows.h"
 
+#include <math.h>
 #include <signal.h>
 
 #include "source/slurm/hostlist.h"
@@ -35,6 +36,8 @@ enum {
     STEP_NODES,
     STEP_START,
     STEP_END,
+    STEP_USER_S,
+    STEP_SYSTEM_S,
     STEP_CPU_US,
     STEP_TRES,
     STEP_LARGEST,
@@ -67,12 +70,6 @@ typedef struct {
     gint64 gpus;
 } allocation;
 
-static gint64 number_of(span text, gint64 limit)
-{
-    gint64 number = 0;
-    return span_to_integer(text, limit, &number) ? number : UNKNOWN;
-}
-
 /* Slurm's marks for "no value" are all at least its 32-bit NO_VAL. */
 static gint64 bytes_of_mib(guint64 mib)
 {
@@ -84,17 +81,17 @@ static allocation parse_allocation(span list, const db_catalog *catalog)
     allocation held = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     gint64 typed_gpus = 0;
     for (span key, value; tres_next(&list, &key, &value);) {
-        gint64 id = number_of(key, G_MAXINT32);
+        gint64 id = db_parse_number(key, G_MAXINT32);
         if (id == TRES_CPU)
-            held.cpus = number_of(value, COUNT_LIMIT);
+            held.cpus = db_parse_number(value, COUNT_LIMIT);
         else if (id == TRES_MEMORY)
-            held.memory_bytes = bytes_of_mib((guint64)number_of(value, G_MAXINT64));
+            held.memory_bytes = bytes_of_mib((guint64)db_parse_number(value, G_MAXINT64));
         else if (id == TRES_NODE)
-            held.nodes = number_of(value, COUNT_LIMIT);
+            held.nodes = db_parse_number(value, COUNT_LIMIT);
         else if (id > 1000 && id == catalog->gpu_tres)
-            held.gpus = number_of(value, COUNT_LIMIT);
+            held.gpus = db_parse_number(value, COUNT_LIMIT);
         else if (id > 1000 && g_hash_table_contains(catalog->typed_gpu_tres, GINT_TO_POINTER(id)))
-            typed_gpus += MAX(number_of(value, COUNT_LIMIT), 0);
+            typed_gpus += MAX(db_parse_number(value, COUNT_LIMIT), 0);
     }
     if (held.gpus == UNKNOWN)
         held.gpus = MIN(typed_gpus, COUNT_LIMIT);
@@ -238,7 +235,17 @@ static slurm_step_kind kind_of(span id)
 
 static gint64 memory_in(const db_row *row, int column)
 {
-    return number_of(tres_find(db_field(row, column), "2"), SIZE_LIMIT_BYTES);
+    return db_parse_number(tres_find(db_field(row, column), "2"), SIZE_LIMIT_BYTES);
+}
+
+static double cpu_seconds(const db_row *row)
+{
+    gint64 user_s = db_number(row, STEP_USER_S, TIME_LIMIT_S);
+    gint64 system_s = db_number(row, STEP_SYSTEM_S, TIME_LIMIT_S);
+    gint64 rest_us = db_number(row, STEP_CPU_US, SLURM_NO_VAL - 1);
+    if (user_s == UNKNOWN || system_s == UNKNOWN)
+        return NAN;
+    return (double)(user_s + system_s) + (double)MAX(rest_us, 0) / G_USEC_PER_SEC;
 }
 
 static void read_step_detail(const db_row *row, slurm_run *run, slurm_step *step)
@@ -269,9 +276,8 @@ gboolean db_row_step(const db_row *row, const db_context *context, slurm_run *ru
     step.largest_bytes = memory_in(row, STEP_LARGEST);
     step.smallest_bytes = memory_in(row, STEP_SMALLEST);
     step.total_bytes = memory_in(row, STEP_TOTAL);
-    gint64 cpu_us = db_number(row, STEP_CPU_US, SIZE_LIMIT_BYTES);
-    if (cpu_us != UNKNOWN && step.end != UNKNOWN)
-        step.cpu_s = (double)cpu_us / G_USEC_PER_SEC;
+    if (step.end != UNKNOWN)
+        step.cpu_s = cpu_seconds(row);
     if (context->selection->query->detail)
         read_step_detail(row, run, &step);
     return slurm_run_add_step(run, &step, error);

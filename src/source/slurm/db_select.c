@@ -87,7 +87,9 @@ static gboolean require_user(db_selection *selection, db_link *link, GError **er
     g_autoptr(GString) names = g_string_new(NULL);
     append_literal(names, user);
     append_literal(g_string_append_c(names, ','), lower);
-    g_autofree char *sql = db_statement("user", selection->cluster, "names", names->str, NULL);
+    const char *index = selection->cluster->indexed ? "FORCE INDEX (association)" : "";
+    g_autofree char *sql =
+        db_statement("user", selection->cluster, "index", index, "names", names->str, NULL);
 
     gint64 login_uid = slurm_owner_uid(user);
     g_autoptr(GString) associations = g_string_new("NULL");

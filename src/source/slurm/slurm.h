@@ -17,7 +17,7 @@ gboolean slurm_db_extent(const read_request *request, source_extent *extent, GEr
 /* Runs sacct, and sstat for running jobs. */
 gboolean slurm_commands_read(const read_request *request, GError **error);
 
+/* What sacct and sstat print. */
 extern const file_format sacct_format;
-extern const file_format sstat_format;
 
 #endif

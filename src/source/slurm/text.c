@@ -295,12 +295,5 @@ static void free_files(void *text)
     slurm_text_free(text);
 }
 
-const file_format sacct_format = {"sacct text", recognise,    begin_files,
-                                  read_file,    finish_files, free_files};
-
-static gboolean never(span head G_GNUC_UNUSED)
-{
-    return FALSE;
-}
-
-const file_format sstat_format = {"sstat text", never};
+const file_format sacct_format = {"sacct or sstat text", recognise, begin_files, read_file,
+                                  finish_files,          free_files};
