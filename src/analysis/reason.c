@@ -3,18 +3,12 @@
 #include <math.h>
 
 #include "analysis/directive.h"
+#include "model/request_label.h"
 #include "util/size.h"
 
-/* A whole job's size as the user would type it: "3.1G a core". */
 static label typed_size(const reason_facts *facts, gint64 bytes)
 {
-    static const char *const units[] = {
-        [SCOPE_UNKNOWN] = " a core", [SCOPE_CORE] = " a core",
-        [SCOPE_NODE] = " a node",    [SCOPE_JOB] = "",
-        [SCOPE_GPU] = " a GPU",      [SCOPE_WHOLE_NODE] = " a node"};
-    gint64 count = facts->request->units;
-    return label_printf("%s%s", size_label(divide_up(bytes, count)).text,
-                        count > 1 ? units[facts->workload->newest->request.scope] : "");
+    return request_label(facts->workload->newest, bytes);
 }
 
 static label times(gint64 count)
@@ -187,30 +181,40 @@ static gboolean same_cluster(const GArray *starts, guint first, guint second)
                                           g_array_index(starts, start_advice, second).cluster) == 0;
 }
 
+/* "48G where you would ask 64G", and from there on "9G for 12G". */
+static void append_start(GString *out, const start_advice *start, gboolean first)
+{
+    label usual = size_label(start->requested_bytes);
+    double lower = advice_standard_rule.start_share * (double)start->requested_bytes;
+    if (start->or_more)
+        g_string_append_printf(out, "a quarter less than usual from %s up", usual.text);
+    else
+        g_string_append_printf(out, "%s %s %s", size_label((gint64)lower).text,
+                               first ? "where you would ask" : "for", usual.text);
+}
+
 /* One sentence for the cluster whose entries begin at first. Returns the next cluster's first. */
 static guint append_starts(GString *out, const GArray *starts, guint first)
 {
+    const start_advice *leading = &g_array_index(starts, start_advice, first);
     g_string_append(out, out->len > 0 ? " For a new kind of job" : "For a new kind of job");
     if (!same_cluster(starts, 0, starts->len - 1))
-        g_string_append_printf(out, " on %s", g_array_index(starts, start_advice, first).cluster);
-    g_string_append(out, ", start at three quarters of what you would usually ask, if that is ");
+        g_string_append_printf(out, " on %s", leading->cluster);
+    g_string_append(out, ", ask ");
     double fullest = 0;
     guint i = first;
     for (; same_cluster(starts, first, i); i++) {
         const start_advice *start = &g_array_index(starts, start_advice, i);
         if (i > first)
-            g_string_append(out, same_cluster(starts, first, i + 1) ? ", " : " or ");
-        g_string_append_printf(out, "%s%s", start->or_more ? "at least " : "",
-                               size_label(start->requested_bytes).text);
+            g_string_append(out, same_cluster(starts, first, i + 1) ? ", " : ", and ");
+        append_start(out, start, i == first);
         fullest = MAX(fullest, (double)start->peak_bytes / (double)start->requested_bytes);
     }
-    const start_advice *only = &g_array_index(starts, start_advice, first);
-    if (i == first + 1 && only->or_more)
-        g_string_append_printf(out, " in all: your largest recent run used %s.",
-                               size_label(only->peak_bytes).text);
+    if (leading->or_more)
+        g_string_append_printf(out, ": your largest recent job used %s in all.",
+                               size_label(leading->peak_bytes).text);
     else
-        g_string_append_printf(out, " in all: no comparable run used more than %.0f%% of it.",
-                               ceil(100 * fullest));
+        g_string_append_printf(out, ": no comparable job used over %.0f%%.", ceil(100 * fullest));
     return i;
 }
 

@@ -209,11 +209,13 @@ TEST(new_jobs_are_told_where_to_start)
 {
     g_autoptr(GArray) history = history_of(fixture_job("align", 24 * GIB, 12 * GIB), 9);
     g_autoptr(site_report) few = history_report(NULL, history);
-    assert_contains(first_user(few)->start_text, "that is at least 36G in all");
+    assert_contains(first_user(few)->start_text,
+                    "ask a quarter less than usual from 36G up: your largest recent job used 12G");
     history_add(history, fixture_job("sort", 24 * GIB, GIB), 1);
     g_autoptr(site_report) enough = history_report(NULL, history);
-    assert_contains(first_user(enough)->start_text, "that is 24G or at least 36G in all");
-    assert_contains(first_user(enough)->start_text, "more than 50%");
+    assert_contains(first_user(enough)->start_text,
+                    "ask 18G where you would ask 24G, and a quarter less than usual from 36G up");
+    assert_contains(first_user(enough)->start_text, "used over 50%");
 }
 
 int main(void)
