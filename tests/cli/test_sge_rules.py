@@ -210,6 +210,11 @@ def test_tasks_without_a_master_are_mentioned_and_can_be_looked_at(memreport):
     assert "only task records" in memreport("job", 1, "--input", "-", stdin=text).stdout
 
 
+def test_too_many_tasks_are_refused(memreport):
+    done = memreport("export", "--input", "-", stdin=part(0, 9, 1, "1.n") * 500_001, status=1)
+    assert "job 1 has more task records than the limit of 500,000" in done.stderr
+
+
 def test_one_record_of_an_mpi_job_may_cover_one_host(read):
     def quality(cpu, **options):
         text = header() + record(granted_pe="openmpi", slots=32, end_time=NOON + 1000, cpu=cpu)

@@ -1,7 +1,10 @@
 #include "source/sge/joiner.h"
 
 #include "source/sge/run.h"
+#include "util/error.h"
 #include "util/label.h"
+
+#define TASK_LIMIT 500000
 
 /* Masters that wait for late tasks. */
 #define RECENT_MASTERS 1024
@@ -89,11 +92,15 @@ static task_group *find_group(sge_joiner *joiner, const sge_record *record, gboo
     return group;
 }
 
-static void add_task(sge_joiner *joiner, const sge_record *record)
+static gboolean add_task(sge_joiner *joiner, const sge_record *record, GError **error)
 {
     task_group *group = find_group(joiner, record, !joiner->closed);
     if (!group)
-        return;
+        return TRUE;
+    if (group->tasks->len >= TASK_LIMIT)
+        return error_set(error,
+                         "job %" G_GINT64_FORMAT " has more task records than the limit of %s",
+                         record->job, label_count(TASK_LIMIT).text);
     sge_usage task = record->usage;
     gboolean detail = joiner->site->request->query->detail;
     task.host = g_string_chunk_insert_const(joiner->names, task.host);
@@ -101,6 +108,7 @@ static void add_task(sge_joiner *joiner, const sge_record *record)
     g_array_append_val(group->tasks, task);
     if (detail && !group->sample)
         group->sample = sge_record_copy(record);
+    return TRUE;
 }
 
 /* Moves to run the tasks that ran within slack_s of its master. */
@@ -178,10 +186,8 @@ gboolean sge_joiner_add(sge_joiner *joiner, const sge_record *record, GError **e
         joiner->since_seam++;
         joiner->seam_time = MAX(joiner->seam_time, record->usage.end);
     }
-    if (*record->usage.pe_task) {
-        add_task(joiner, record);
-        return TRUE;
-    }
+    if (*record->usage.pe_task)
+        return add_task(joiner, record, error);
     return *record->pe ? add_parallel_master(joiner, record, error)
                        : sge_run_emit(joiner->site, &(sge_run){record}, error);
 }
