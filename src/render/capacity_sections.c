@@ -227,17 +227,18 @@ static void add_tiers(const section_list *list)
 static void add_defaults(const section_list *list)
 {
     HEADINGS("~Partition", "Peaks", ">For 90%", ">For 95%", ">Jobs", ">Of all jobs");
-    capacity_section *section =
-        open_section(list, TABLE_DEFAULTS, "Default memory per core", headings,
-                     "A round request that would have been enough for that share of measured jobs.");
+    capacity_section *section = open_section(
+        list, TABLE_DEFAULTS, "Default memory per core", headings,
+        "A round request that would have been enough for that share of measured jobs.");
     for (guint i = 0; i < capacity_rows(list->report, TABLE_DEFAULTS); i++) {
         const capacity_default *row = capacity_row(list->report, TABLE_DEFAULTS, i);
         if (!capacity_place_is_shown(list->report, &row->place, list->most))
             continue;
         g_autofree char *place = capacity_place_name(list->report, &row->place);
         ROW(section, place, memory_kind_words[row->peak_kind],
-            size_label_exact(row->default_90_bytes).text, size_label_exact(row->default_95_bytes).text,
-            label_count(row->jobs).text, capacity_share_label(row->job_share).text);
+            size_label_exact(row->default_90_bytes).text,
+            size_label_exact(row->default_95_bytes).text, label_count(row->jobs).text,
+            capacity_share_label(row->job_share).text);
     }
 }
 

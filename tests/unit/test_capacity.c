@@ -117,11 +117,11 @@ static void advise_shuffled(guint32 seed, guint limit, gint64 sizes[WORKLOADS])
         job.requested_bytes = TIB;
         job.peak_bytes = GIB * (1 + order[i] / WORKLOADS * 9);
         job_complete(&job);
-        numbers[which] = advisor_add(advisor, &job, TRUE);
+        numbers[which] = advisor_add(advisor, &job);
     }
     advisor_decide(advisor);
     for (int i = 0; i < WORKLOADS; i++) {
-        const advised_workload *advised = advisor_find(advisor, numbers[i]);
+        const workload_decision *advised = advisor_find(advisor, numbers[i]);
         sizes[i] = advised ? advisor_resize(advised, TIB) : UNKNOWN;
     }
     advisor_free(advisor);

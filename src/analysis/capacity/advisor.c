@@ -1,7 +1,10 @@
 #include "analysis/capacity/advisor.h"
 
+#include "analysis/advice.h"
 #include "analysis/capacity/keys.h"
-#include "analysis/workload.h"
+#include "analysis/directive.h"
+
+#define MEMO_SLOTS 8192
 
 typedef struct {
     guint64 key;
@@ -15,35 +18,62 @@ typedef struct {
     guint64 highest_key; /* any higher one has been dropped, or would be */
 } site_member;
 
-struct advised_workload {
-    advice_verdict verdict;
-    gint64 advised_bytes;
+/* Orders runs as the reports do to find the newest, whose request is the one judged. */
+typedef struct {
+    gint64 parts[4];
+    guint64 form; /* the key of all else in the run that advice looks at */
+} run_stamp;
+
+/* Unlike the reports' workload, this is one small block that a run seldom has to look beyond:
+ * with thousands of workloads, the time goes in fetching them from memory. */
+typedef struct {
+    run_stamp newest_stamp;
+    evidence runs;
+    job_record *newest; /* the newest run, or an earlier one of the same form */
+    workload_kind kind;
     guint64 key;
-    guint number;
     site_member *member;
-    workload work;
-    workload_report *report; /* kept if the advice is to lower */
-    byte_seconds freed;      /* far from the first fields, which another thread reads */
+} workload_evidence;
+
+/* What a job's owner, name and cores led to. */
+typedef struct {
+    guint64 key;
+    site_member *member;
+    gint64 number;
+    workload_kind kind;
+} name_memo;
+
+/* Of a workload to lower. */
+typedef struct {
+    const workload_evidence *work;
+    gint64 advised_bytes;
+    byte_seconds freed;
+    usage_totals usage;
+} workload_gain;
+
+struct workload_decision {
+    gint64 advised_bytes;
+    workload_gain *gain; /* NULL unless the advice is to lower */
 };
 
 struct site_advisor {
     const site_config *config;
     workload_namer *namer;
     GHashTable *members;
-    GHashTable *workloads; /* by key */
-    GPtrArray *numbered;   /* owns them; NULL where one was dropped */
+    GHashTable *numbers;          /* of the workloads that are kept, by key */
+    GPtrArray *workloads;         /* workload_evidence by number; NULL where one was dropped */
+    workload_decision *decisions; /* by number */
+    GPtrArray *gains;
     guint limit;
     guint member_limit;
+    name_memo memos[MEMO_SLOTS];
 };
 
-static void free_workload(gpointer data)
+static void free_workload(gpointer work)
 {
-    advised_workload *advised = data;
-    if (!advised)
-        return;
-    workload_clear(&advised->work);
-    workload_report_free(advised->report);
-    g_free(advised);
+    if (work)
+        job_free(((workload_evidence *)work)->newest);
+    g_free(work);
 }
 
 static void free_member(gpointer member)
@@ -54,16 +84,14 @@ static void free_member(gpointer member)
 
 site_advisor *advisor_new(const site_config *config, guint workload_limit)
 {
-    site_advisor *advisor = g_new(site_advisor, 1);
-    *advisor = (site_advisor){
-        .config = config,
-        .namer = workload_namer_new(config),
-        .members = g_hash_table_new_full(NULL, NULL, NULL, free_member),
-        .workloads = g_hash_table_new(NULL, NULL),
-        .numbered = g_ptr_array_new_with_free_func(free_workload),
-        .limit = workload_limit,
-        .member_limit = workload_limit,
-    };
+    site_advisor *advisor = g_new0(site_advisor, 1);
+    advisor->config = config;
+    advisor->namer = workload_namer_new(config);
+    advisor->members = g_hash_table_new_full(NULL, NULL, NULL, free_member);
+    advisor->numbers = g_hash_table_new(NULL, NULL);
+    advisor->workloads = g_ptr_array_new_with_free_func(free_workload);
+    advisor->gains = g_ptr_array_new_with_free_func(g_free);
+    advisor->limit = advisor->member_limit = workload_limit;
     return advisor;
 }
 
@@ -73,8 +101,10 @@ void advisor_free(site_advisor *advisor)
         return;
     workload_namer_free(advisor->namer);
     g_hash_table_unref(advisor->members);
-    g_hash_table_unref(advisor->workloads);
-    g_ptr_array_unref(advisor->numbered);
+    g_hash_table_unref(advisor->numbers);
+    g_ptr_array_unref(advisor->workloads);
+    g_ptr_array_unref(advisor->gains);
+    g_free(advisor->decisions);
     g_free(advisor);
 }
 
@@ -121,14 +151,14 @@ static void trim_member(site_advisor *advisor, site_member *member)
     while (member->heap->len > advisor->member_limit) {
         workload_entry highest = heap_pop(member->heap);
         member->highest_key = highest.key - 1;
-        g_hash_table_remove(advisor->workloads, key_as_pointer(highest.key));
-        g_clear_pointer(&advisor->numbered->pdata[highest.number], free_workload);
+        g_hash_table_remove(advisor->numbers, key_as_pointer(highest.key));
+        g_clear_pointer(&advisor->workloads->pdata[highest.number], free_workload);
     }
 }
 
 static void trim_site(site_advisor *advisor)
 {
-    while (g_hash_table_size(advisor->workloads) > advisor->limit) {
+    while (g_hash_table_size(advisor->numbers) > advisor->limit) {
         advisor->member_limit -= (guint)divide_up(advisor->member_limit, 4);
         GHashTableIter each;
         g_hash_table_iter_init(&each, advisor->members);
@@ -137,100 +167,162 @@ static void trim_site(site_advisor *advisor)
     }
 }
 
-/* Returns NULL if there is no room for it after all. */
-static advised_workload *admit(site_advisor *advisor, site_member *member, guint64 key)
+/* The workload may be dropped at once. */
+static gint64 number_workload(site_advisor *advisor, site_member *member, guint64 key)
 {
-    guint number = advisor->numbered->len;
-    advised_workload *advised = g_new(advised_workload, 1);
-    *advised = (advised_workload){.key = key, .number = number, .member = member};
-    g_ptr_array_add(advisor->numbered, advised);
-    g_hash_table_insert(advisor->workloads, key_as_pointer(key), advised);
+    gpointer known = NULL;
+    if (key > member->highest_key)
+        return UNKNOWN;
+    if (g_hash_table_lookup_extended(advisor->numbers, key_as_pointer(key), NULL, &known))
+        return GPOINTER_TO_UINT(known);
+
+    guint number = advisor->workloads->len;
+    workload_evidence *work = g_new(workload_evidence, 1);
+    *work = (workload_evidence){.key = key, .member = member};
+    g_ptr_array_add(advisor->workloads, work);
+    g_hash_table_insert(advisor->numbers, key_as_pointer(key), GUINT_TO_POINTER(number));
     heap_push(member->heap, (workload_entry){key, number});
     trim_member(advisor, member);
     trim_site(advisor);
-    return advisor_find(advisor, number);
+    return number;
 }
 
-gint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window)
+/* Like jobs come in batches under one name, which is then folded only once. */
+static const name_memo *recall(site_advisor *advisor, job_record *job)
 {
-    guint64 key = key_with_text(key_with_text(0, job->cluster), job->user);
-    site_member *member = find_member(advisor, key);
+    guint64 owner = key_with_text(key_with_text(0, job->cluster), job->user);
+    guint64 sized = key_with_number(owner, (guint64)job->cores);
+    guint64 named = key_with_text(key_with_text(sized, job->name), job->comment);
+    guint64 key = key_with_number(named, (guint64)job->array_id);
+    name_memo *memo = &advisor->memos[key % MEMO_SLOTS];
+    if (memo->member && memo->key == key)
+        return memo;
+    site_member *member = find_member(advisor, owner);
     workload_kind kind = workload_namer_apply(advisor->namer, job);
-    run_facts run = run_facts_of(job, kind);
-    evidence_add(&member->runs, &run);
+    gint64 number = number_workload(advisor, member, key_with_text(sized, job->workload));
+    *memo = (name_memo){key, member, number, kind};
+    return memo;
+}
 
-    key = key_with_number(key_with_text(key, job->workload), (guint64)job->cores);
-    if (key > member->highest_key)
+static guint64 form_of(const job_record *job, workload_kind kind)
+{
+    guint64 words = job->scheduler | job->request.scope << 8 | job->request.kind << 16 | kind << 24;
+    guint64 key = key_with_number(words << 32 | (guint32)job->nodes, 0);
+    key = key_with_number(key, (guint64)job->request.units);
+    key = key_with_number(key, (guint64)job->requested_bytes);
+    return key_with_text(key_with_text(key, job->partition), job->request.name);
+}
+
+static void note_if_newest(site_advisor *advisor, workload_evidence *work, job_record *job,
+                           workload_kind kind)
+{
+    run_stamp stamp = {
+        {job->submit >= 0 ? job->submit : job->start, job->start, job->end, job->requested_bytes}};
+    int order = work->newest ? 0 : 1;
+    for (size_t i = 0; order == 0 && i < G_N_ELEMENTS(stamp.parts); i++)
+        order = COMPARE(stamp.parts[i], work->newest_stamp.parts[i]);
+    if (order < 0)
+        return;
+    stamp.form = form_of(job, kind);
+    if (order == 0 && stamp.form <= work->newest_stamp.form)
+        return;
+    if (!work->newest || stamp.form != work->newest_stamp.form) {
+        if (!*job->workload)
+            workload_namer_apply(advisor->namer, job);
+        job_free(work->newest);
+        work->newest = job_copy(job);
+        work->kind = kind;
+    }
+    work->newest_stamp = stamp;
+}
+
+gint64 advisor_add(site_advisor *advisor, job_record *job)
+{
+    job->workload = "";
+    const name_memo *memo = recall(advisor, job);
+    workload_evidence *work = memo->number < 0 ? NULL : advisor->workloads->pdata[memo->number];
+    run_facts run = run_facts_of(job, memo->kind);
+    evidence_add(&memo->member->runs, &run);
+    if (!work)
         return UNKNOWN;
-    advised_workload *advised = g_hash_table_lookup(advisor->workloads, key_as_pointer(key));
-    if (!advised)
-        advised = admit(advisor, member, key);
-    if (!advised)
-        return UNKNOWN;
-    workload_add(&advised->work, job, kind, &run, in_window);
-    return advised->number;
+    evidence_add(&work->runs, &run);
+    note_if_newest(advisor, work, job, memo->kind);
+    return memo->number;
 }
 
 void advisor_decide(site_advisor *advisor)
 {
-    for (guint number = 0; number < advisor->numbered->len; number++) {
-        advised_workload *advised = advisor_find(advisor, number);
-        if (!advised)
+    advisor->decisions = g_new0(workload_decision, advisor->workloads->len);
+    for (guint number = 0; number < advisor->workloads->len; number++) {
+        const workload_evidence *work = advisor->workloads->pdata[number];
+        if (!work)
             continue;
-        advised->report = workload_finish(&advised->work, advisor->config, &advised->member->runs);
-        advised->verdict = advised->report->verdict;
-        advised->advised_bytes = advised->report->advised_bytes;
-        if (advised->verdict != ADVICE_LOWER)
-            g_clear_pointer(&advised->report, workload_report_free);
+        advice_request request = advice_request_of(advisor->config, work->newest, work->kind);
+        advice given =
+            advice_for_workload(&advice_standard_rule, &request, &work->runs, &work->member->runs);
+        workload_decision *decision = &advisor->decisions[number];
+        decision->advised_bytes = given.bytes;
+        if (given.verdict == ADVICE_LOWER) {
+            decision->gain = g_new(workload_gain, 1);
+            *decision->gain = (workload_gain){work, given.bytes};
+            g_ptr_array_add(advisor->gains, decision->gain);
+        }
     }
 }
 
-advised_workload *advisor_find(const site_advisor *advisor, gint64 number)
+const workload_decision *advisor_find(const site_advisor *advisor, gint64 number)
 {
-    return number < 0 ? NULL : advisor->numbered->pdata[number];
+    return number >= 0 && advisor->workloads->pdata[number] ? &advisor->decisions[number] : NULL;
 }
 
-gint64 advisor_resize(const advised_workload *advised, gint64 requested_bytes)
+gint64 advisor_resize(const workload_decision *decision, gint64 requested_bytes)
 {
-    if (!advised || requested_bytes <= 0 || advised->advised_bytes <= 0)
+    if (!decision || requested_bytes <= 0 || decision->advised_bytes <= 0)
         return requested_bytes;
-    return advised->verdict == ADVICE_LOWER ? MIN(requested_bytes, advised->advised_bytes)
-                                            : MAX(requested_bytes, advised->advised_bytes);
+    return decision->gain ? MIN(requested_bytes, decision->advised_bytes)
+                          : MAX(requested_bytes, decision->advised_bytes);
 }
 
-void advisor_credit(advised_workload *advised, byte_seconds freed)
+void advisor_credit(const workload_decision *decision, const sized_job *job)
 {
-    advised->freed += freed;
+    if (!decision || !decision->gain)
+        return;
+    const job_sample *sample = job->sample;
+    job_record run = job_unknown;
+    run.elapsed_s = sample->elapsed_s;
+    run.cores = sample->cores;
+    run.requested_bytes = sample->requested_bytes;
+    run.peak_bytes = sample->peak_bytes;
+    run.peak_kind = (memory_kind)sample->peak_kind;
+    run.quality = (peak_quality)sample->quality;
+    usage_add(&decision->gain->usage, &run);
+    decision->gain->freed += sized_job_freed(job);
 }
 
 static int most_freed_first(gconstpointer first, gconstpointer second)
 {
-    const advised_workload *a = *(advised_workload *const *)first;
-    const advised_workload *b = *(advised_workload *const *)second;
-    return a->freed != b->freed ? COMPARE(b->freed, a->freed) : COMPARE(a->key, b->key);
+    const workload_gain *a = *(workload_gain *const *)first;
+    const workload_gain *b = *(workload_gain *const *)second;
+    return a->freed != b->freed ? COMPARE(b->freed, a->freed) : COMPARE(a->work->key, b->work->key);
 }
 
-void advisor_report(const site_advisor *advisor, capacity_report *report)
+void advisor_report(site_advisor *advisor, capacity_report *report)
 {
-    g_autoptr(GPtrArray) gaining = g_ptr_array_new();
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, advisor->workloads);
-    for (gpointer item; g_hash_table_iter_next(&each, NULL, &item);)
-        if (((advised_workload *)item)->freed > 0)
-            g_ptr_array_add(gaining, item);
-    g_ptr_array_sort(gaining, most_freed_first);
-
-    for (guint i = 0; i < MIN(gaining->len, CAPACITY_WORKLOADS_LISTED); i++) {
-        const advised_workload *advised = gaining->pdata[i];
-        const workload_report *found = advised->report;
+    g_ptr_array_sort(advisor->gains, most_freed_first);
+    for (guint i = 0; i < MIN(advisor->gains->len, CAPACITY_WORKLOADS_LISTED); i++) {
+        const workload_gain *gain = advisor->gains->pdata[i];
+        if (gain->freed == 0)
+            break;
+        const job_record *newest = gain->work->newest;
+        g_autofree char *directive = directive_spell(newest, gain->advised_bytes);
         capacity_group row = {
-            .cluster = capacity_text(report, found->newest->cluster),
-            .name = capacity_text(report, found->name),
-            .user = capacity_text(report, found->newest->user),
-            .directive = capacity_text(report, found->directive),
-            .cores = found->newest->cores,
-            .usage = found->usage,
-            .freed = advised->freed,
+            .cluster = capacity_text(report, newest->cluster),
+            .name = capacity_text(report, newest->workload),
+            .user = capacity_text(report, newest->user),
+            .directive = capacity_text(report, directive),
+            .cores = newest->cores,
+            .usage = gain->usage,
+            .freed = gain->freed,
         };
         capacity_append(report, TABLE_WORKLOADS, &row);
     }

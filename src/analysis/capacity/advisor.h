@@ -10,7 +10,7 @@
 #include "config/config.h"
 
 typedef struct site_advisor site_advisor;
-typedef struct advised_workload advised_workload;
+typedef struct workload_decision workload_decision;
 
 /* config is borrowed. */
 site_advisor *advisor_new(const site_config *config, guint workload_limit);
@@ -20,20 +20,21 @@ void advisor_free(site_advisor *advisor);
 
 /* Takes a run as evidence, and returns the number of its workload, or UNKNOWN if that was dropped.
  */
-gint64 advisor_add(site_advisor *advisor, job_record *job, gboolean in_window);
+gint64 advisor_add(site_advisor *advisor, job_record *job);
 
 /* Call once, after the last run and before the rest. */
 void advisor_decide(site_advisor *advisor);
 
 /* NULL for a workload that was dropped. Several threads may look at once. */
-advised_workload *advisor_find(const site_advisor *advisor, gint64 number);
+const workload_decision *advisor_find(const site_advisor *advisor, gint64 number);
 
 /* What a run would request if its workload, which may be NULL, followed the advice. */
-gint64 advisor_resize(const advised_workload *advised, gint64 requested_bytes);
+gint64 advisor_resize(const workload_decision *decision, gint64 requested_bytes);
 
-void advisor_credit(advised_workload *advised, byte_seconds freed);
+/* Adds a run in the window to its workload, which may be NULL. One thread at a time. */
+void advisor_credit(const workload_decision *decision, const sized_job *job);
 
-/* Lists the workloads credited with most. */
-void advisor_report(const site_advisor *advisor, capacity_report *report);
+/* Lists the workloads that would free most. */
+void advisor_report(site_advisor *advisor, capacity_report *report);
 
 #endif

@@ -105,6 +105,7 @@ static job_sample sample_of(const job_record *job, gint64 workload_number, guint
         .nodes = MAX(job->nodes, 0),
         .group = group,
         .peak_kind = job->peak_kind,
+        .quality = job->quality,
     };
     spread_evenly(job, &sample);
     return sample;
@@ -113,10 +114,9 @@ static job_sample sample_of(const job_record *job, gint64 workload_number, guint
 gboolean capacity_add(job_record *job, void *data, GError **error)
 {
     capacity_study *study = data;
-    gboolean in_window = query_matches(&study->window, job);
-    gint64 workload_number = advisor_add(study->advisor, job, in_window);
+    gint64 workload_number = advisor_add(study->advisor, job);
     guint group = 0;
-    if (!in_window)
+    if (!query_matches(&study->window, job))
         return TRUE;
     if (!tally_count(study->tally, job, &group, error) || !rollup_add(job, study->months, error))
         return FALSE;
@@ -136,7 +136,7 @@ gboolean capacity_add(job_record *job, void *data, GError **error)
 typedef struct {
     capacity_study *study;
     time_grid grid;
-    cluster_sizing *sizing; /* the first half */
+    cluster_sizing *sizing; /* the first half, with the workloads' gains */
     spreads *spreads;       /* the rest are the second */
     site_load *load;
     double resized_core_s;
@@ -144,9 +144,10 @@ typedef struct {
 } sample_work;
 
 /* Returns the job's workload, or NULL if that was dropped. */
-static advised_workload *size_job(const sample_work *work, const job_sample *sample, sized_job *job)
+static const workload_decision *size_job(const sample_work *work, const job_sample *sample,
+                                         sized_job *job)
 {
-    advised_workload *advised = advisor_find(work->study->advisor, sample->workload);
+    const workload_decision *advised = advisor_find(work->study->advisor, sample->workload);
     *job = (sized_job){
         .sample = sample,
         .core_s = (double)sample->cores * (double)sample->elapsed_s,
@@ -161,7 +162,7 @@ static void size_sample(const job_sample *sample, void *data)
 {
     const sample_work *work = data;
     sized_job job;
-    size_job(work, sample, &job);
+    advisor_credit(size_job(work, sample, &job), &job);
     sizing_add(work->sizing, &job);
 }
 
@@ -169,14 +170,10 @@ static void describe_sample(const job_sample *sample, void *data)
 {
     sample_work *work = data;
     sized_job job;
-    advised_workload *advised = size_job(work, sample, &job);
-    gint64 cut_bytes = job.bytes[AS_REQUESTED] - job.bytes[AS_ADVISED];
-    byte_seconds freed = (byte_seconds)MAX(cut_bytes, 0) * sample->elapsed_s;
-    if (freed > 0)
-        advisor_credit(advised, freed);
-    work->resized_core_s += cut_bytes != 0 ? job.core_s : 0;
+    const workload_decision *advised = size_job(work, sample, &job);
+    work->resized_core_s += job.bytes[AS_REQUESTED] != job.bytes[AS_ADVISED] ? job.core_s : 0;
     work->unadvised_core_s += advised ? 0 : job.core_s;
-    tally_add(work->study->tally, &job, freed);
+    tally_add(work->study->tally, &job);
     spreads_add(work->spreads, &job);
     load_add(work->load, &job);
 }

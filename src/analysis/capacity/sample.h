@@ -14,6 +14,7 @@ typedef struct {
     gint64 cores;
     gint64 nodes;
     gint64 peak_kind;
+    gint64 quality;
     gint64 requested_bytes;
     gint64 peak_bytes; /* these three are UNKNOWN unless the peak is trusted */
     gint64 need_bytes;
@@ -29,6 +30,13 @@ typedef struct {
     time_stint stint;
     gint64 bytes[CAPACITY_SCENARIOS]; /* its request in each scenario; may be UNKNOWN */
 } sized_job;
+
+/* What a lower request would have freed, over the whole run. */
+static inline byte_seconds sized_job_freed(const sized_job *job)
+{
+    gint64 cut_bytes = MAX(job->bytes[AS_REQUESTED] - job->bytes[AS_ADVISED], 0);
+    return (byte_seconds)cut_bytes * job->sample->elapsed_s;
+}
 
 /* The memory that a job holds above its trusted peak, or UNKNOWN. */
 static inline gint64 sample_unused_bytes(const job_sample *sample)

@@ -159,11 +159,11 @@ void tally_locate(const site_tally *tally, sized_job *job)
     job->whole_nodes = tally->places[job->sample->group].whole_nodes;
 }
 
-void tally_add(site_tally *tally, const sized_job *job, byte_seconds freed)
+void tally_add(site_tally *tally, const sized_job *job)
 {
     const job_sample *sample = job->sample;
     group_total *group = group_table_items(tally->groups)->pdata[sample->group];
-    group->freed += freed;
+    group->freed += sized_job_freed(job);
     group->unused += (byte_seconds)MAX(sample_unused_bytes(sample), 0) * job->stint.seconds;
     if (group->core_bytes > 0 && sample->cores > 0)
         group->stranded +=

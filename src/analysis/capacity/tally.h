@@ -28,7 +28,7 @@ void tally_close(site_tally *tally, capacity_report *report);
 void tally_locate(const site_tally *tally, sized_job *job);
 
 /* Adds what job strands and leaves unused, and what the advice would free. */
-void tally_add(site_tally *tally, const sized_job *job, byte_seconds freed);
+void tally_add(site_tally *tally, const sized_job *job);
 
 /* Adds those to the partitions and the summary, and lists the accounts. */
 void tally_report(const site_tally *tally, capacity_report *report);
