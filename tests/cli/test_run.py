@@ -36,7 +36,6 @@ def near(mib):
         ("shared", 100, 400),
         ("quarters", 100, 100),
         ("inherited", 100, 500),
-        ("copied", 500, 500),
         ("spike", 100, 100),
         ("last-spike", 100, 100),
         ("untouched", 0, 0),
@@ -49,6 +48,16 @@ def test_programs_of_known_size(memreport, hold, mode, peak, summed):
     assert found["peak_bytes"] == near(peak)
     assert found["summed_peak_bytes"] == near(summed)
     assert found["growth_bytes"] == 0
+
+
+def test_pages_copied_on_write_count(memreport, hold):
+    assert measure(memreport, hold, "copied", 100, 3)["peak_bytes"] == near(500)
+
+
+def test_copying_too_brief_to_count_is_covered_by_the_advice(memreport, hold):
+    found = measure(memreport, hold, "copied", 200, 0.3)
+    assert found["peak_high_bytes"] == near(1000)
+    assert found["requests"][0]["bytes"] > 1000 * MIB
 
 
 def test_page_faults_alone_are_not_memory(memreport, hold):

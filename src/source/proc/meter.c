@@ -16,6 +16,9 @@
 #define MOST_WALKING_CREDIT_S 30.0
 #define FIRST_WALK_S_PER_GIB 0.008
 
+/* The size holds still once it has not moved for as long as this many walks would take. */
+#define STEADY_WALKS 20
+
 /* The wait is a tenth of the time run so far, within these, unless the budget needs it longer. */
 #define SHORTEST_WAIT_S 0.01
 #define LONGEST_WAIT_S 0.1
@@ -37,6 +40,8 @@ struct meter {
     double sampling_debt_s; /* negative while in credit */
     double walking_credit_s;
     double walk_s_per_byte;
+    gint64 level_bytes; /* the upper bound has stayed close to this */
+    double level_since_s;
     double last_sample_s;
     double last_seen_s; /* when a sample last found a process */
     double last_cpu_s;
@@ -73,6 +78,15 @@ void meter_exclude(meter *gauge, int pid)
     family_exclude(gauge->all, pid);
 }
 
+static void track_level(meter *gauge)
+{
+    gint64 bytes = gauge->size.high_bytes;
+    if (footprint_is_close(MIN(bytes, gauge->level_bytes), MAX(bytes, gauge->level_bytes)))
+        return;
+    gauge->level_bytes = bytes;
+    gauge->level_since_s = gauge->last_sample_s;
+}
+
 /* The credit is kept for a moment that may be the peak, and at which the size holds still. */
 static gboolean is_worth_walking(const meter *gauge)
 {
@@ -80,8 +94,8 @@ static gboolean is_worth_walking(const meter *gauge)
     if (footprint_is_close(size->low_bytes, size->high_bytes))
         return FALSE;
     gboolean may_be_peak = !footprint_is_close(gauge->peaks.found.peak_bytes, size->high_bytes);
-    gboolean steady = footprint_is_close(gauge->peaks.previous.high_bytes, size->high_bytes);
     double cost_s = gauge->walk_s_per_byte * (double)size->summed_bytes;
+    gboolean steady = gauge->last_sample_s - gauge->level_since_s > STEADY_WALKS * cost_s;
     double reserve_s = may_be_peak && steady ? 0 : WALKING_CREDIT_S + 2 * cost_s;
     return gauge->walking_credit_s >= cost_s + reserve_s;
 }
@@ -148,6 +162,7 @@ double meter_sample(meter *gauge, usage_sample *sample)
 
     family_refresh(gauge->all);
     footprint_update(&gauge->size, gauge->all);
+    track_level(gauge);
     gboolean walked = is_worth_walking(gauge) && walk(gauge);
     gint64 recent_bytes = peaks_add(&gauge->peaks, gauge->all, &gauge->size, walked);
     timeline_add(&gauge->line, elapsed_s, gauge->size.low_bytes, recent_bytes);

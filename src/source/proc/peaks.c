@@ -99,10 +99,15 @@ static void track_upper_bound(run_peaks *peaks, const footprint *size, gint64 sp
     measurement *found = &peaks->found;
     gint64 shrinkage = peaks->previous.summed_bytes - size->summed_bytes;
     if (shrinkage > peaks->previous.summed_bytes / 4)
-        found->peak_high_bytes = MAX(found->peak_high_bytes, peaks->open_bytes);
+        found->peak_high_bytes =
+            MAX(found->peak_high_bytes, MAX(peaks->open_bytes, peaks->reach_bytes));
     /* Spikes are gone before any walk can see them. */
     found->peak_high_bytes =
         MAX(found->peak_high_bytes, size->low_bytes + spike_high_bytes - size->high_bytes);
+    /* Copying may go on at the same pace after the last sample, and sets no high-water mark. */
+    gint64 doubt = size->high_bytes - size->low_bytes;
+    gint64 pace = MAX(doubt - (peaks->previous.high_bytes - peaks->previous.low_bytes), 0);
+    peaks->reach_bytes = MIN(size->high_bytes + pace, size->summed_bytes);
     peaks->open_bytes = walked ? 0 : MAX(peaks->open_bytes, size->high_bytes);
 }
 

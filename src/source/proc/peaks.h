@@ -11,6 +11,7 @@ typedef struct {
     footprint previous;
     gint64 sampled_bytes; /* the peak of the samples alone */
     gint64 open_bytes;    /* an upper bound that a walk could still lower */
+    gint64 reach_bytes;   /* where that bound may be by the next sample */
     gint64 highest_mark_bytes;
     /* Of the processes that have gone, the likeliest to have grown most after its last sample. */
     struct {
