@@ -91,7 +91,11 @@ def percentile(pairs, percent):
     """The least value with that much of the weight at or below it."""
     pairs = sorted(pairs)
     sums = list(itertools.accumulate(weight for _, weight in pairs))
-    return next(pair[0] for pair, below in zip(pairs, sums, strict=True) if below * 100 >= sums[-1] * percent)
+    return next(
+        pair[0]
+        for pair, below in zip(pairs, sums, strict=True)
+        if below * 100 >= sums[-1] * percent
+    )
 
 
 def assert_within_resolution(found, true):
@@ -149,7 +153,9 @@ def test_defaults(case):
         assert row["jobs"] == len(pairs)
         assert_within_resolution(row["cover_90_bytes"], percentile(pairs, 90))
         assert_within_resolution(row["cover_95_bytes"], percentile(pairs, 95))
-        assert 0 <= row["default_95_bytes"] - row["cover_95_bytes"] < row["cover_95_bytes"] / 8 + MIB
+        assert (
+            0 <= row["default_95_bytes"] - row["cover_95_bytes"] < row["cover_95_bytes"] / 8 + MIB
+        )
 
 
 def test_waits(case):

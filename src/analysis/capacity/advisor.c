@@ -4,7 +4,7 @@
 #include "analysis/capacity/keys.h"
 #include "analysis/directive.h"
 
-#define MEMO_SLOTS 8192
+#define MEMO_SLOTS 1024
 
 typedef struct {
     guint64 key;
@@ -13,7 +13,7 @@ typedef struct {
 
 /* One user on one cluster. */
 typedef struct {
-    evidence runs;
+    evidence runs;       /* until the decision, only those of workloads that were dropped */
     GArray *heap;        /* a workload_entry for each workload, the highest key at the root */
     guint64 highest_key; /* any higher one has been dropped, or would be */
 } site_member;
@@ -152,7 +152,9 @@ static void trim_member(site_advisor *advisor, site_member *member)
         workload_entry highest = heap_pop(member->heap);
         member->highest_key = highest.key - 1;
         g_hash_table_remove(advisor->numbers, key_as_pointer(highest.key));
-        g_clear_pointer(&advisor->workloads->pdata[highest.number], free_workload);
+        workload_evidence *work = g_steal_pointer(&advisor->workloads->pdata[highest.number]);
+        evidence_merge(&member->runs, &work->runs);
+        free_workload(work);
     }
 }
 
@@ -242,16 +244,20 @@ gint64 advisor_add(site_advisor *advisor, job_record *job)
     const name_memo *memo = recall(advisor, job);
     workload_evidence *work = memo->number < 0 ? NULL : advisor->workloads->pdata[memo->number];
     run_facts run = run_facts_of(job, memo->kind);
-    evidence_add(&memo->member->runs, &run);
+    evidence_add(work ? &work->runs : &memo->member->runs, &run);
     if (!work)
         return UNKNOWN;
-    evidence_add(&work->runs, &run);
     note_if_newest(advisor, work, job, memo->kind);
     return memo->number;
 }
 
 void advisor_decide(site_advisor *advisor)
 {
+    for (guint number = 0; number < advisor->workloads->len; number++) {
+        const workload_evidence *work = advisor->workloads->pdata[number];
+        if (work)
+            evidence_merge(&work->member->runs, &work->runs);
+    }
     advisor->decisions = g_new0(workload_decision, advisor->workloads->len);
     for (guint number = 0; number < advisor->workloads->len; number++) {
         const workload_evidence *work = advisor->workloads->pdata[number];

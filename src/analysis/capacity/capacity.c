@@ -5,12 +5,12 @@
 #include "analysis/advice.h"
 #include "analysis/capacity/advisor.h"
 #include "analysis/capacity/load.h"
+#include "analysis/capacity/months.h"
 #include "analysis/capacity/sizing.h"
 #include "analysis/capacity/spool.h"
 #include "analysis/capacity/spread.h"
 #include "analysis/capacity/tally.h"
 #include "analysis/capacity/waits.h"
-#include "analysis/rollup.h"
 
 struct capacity_study {
     job_query window;
@@ -18,7 +18,7 @@ struct capacity_study {
     GArray *shapes; /* node_shape */
     site_advisor *advisor;
     site_tally *tally;
-    rollup *months;
+    month_totals *months;
     queue_waits *waits;
     sample_spool *spool;
     gint64 first_start;
@@ -37,7 +37,7 @@ capacity_study *capacity_new(const site_config *config, const job_query *window)
         .shapes = g_array_new(FALSE, FALSE, sizeof(node_shape)),
         .advisor = advisor_new(config, CAPACITY_WORKLOAD_LIMIT),
         .tally = tally_new(config),
-        .months = rollup_new(&(rollup_keys){{ROLLUP_MONTH}, 1}),
+        .months = months_new(),
         .waits = waits_new(),
         .spool = spool_new(),
         .first_start = G_MAXINT64,
@@ -53,7 +53,7 @@ void capacity_free(capacity_study *study)
     g_array_unref(study->shapes);
     advisor_free(study->advisor);
     tally_free(study->tally);
-    rollup_free(study->months);
+    months_free(study->months);
     waits_free(study->waits);
     spool_free(study->spool);
     g_free(study);
@@ -118,8 +118,9 @@ gboolean capacity_add(job_record *job, void *data, GError **error)
     guint group = 0;
     if (!query_matches(&study->window, job))
         return TRUE;
-    if (!tally_count(study->tally, job, &group, error) || !rollup_add(job, study->months, error))
+    if (!tally_count(study->tally, job, &group, error))
         return FALSE;
+    months_add(study->months, job);
     waits_add(study->waits, job);
 
     job_sample sample = sample_of(job, workload_number, group);
@@ -232,17 +233,6 @@ static time_grid open_summary(const capacity_study *study, capacity_summary *sum
     return grid;
 }
 
-static void report_months(rollup *months, capacity_report *report)
-{
-    const GPtrArray *rows = rollup_finish(months);
-    for (guint i = 0; i < rows->len; i++) {
-        const rollup_row *month = rows->pdata[i];
-        capacity_group row = {.name = capacity_text(report, month->key[ROLLUP_MONTH]),
-                              .usage = month->usage};
-        capacity_append(report, TABLE_MONTHS, &row);
-    }
-}
-
 static void report_work(const sample_work *work, capacity_report *report)
 {
     const capacity_study *study = work->study;
@@ -251,7 +241,7 @@ static void report_work(const sample_work *work, capacity_report *report)
     summary->unadvised_share = fraction_of(work->unadvised_core_s, summary->usage.core_s);
     tally_report(study->tally, report);
     advisor_report(study->advisor, report);
-    report_months(study->months, report);
+    months_report(study->months, report);
     waits_report(study->waits, report);
     spreads_report(work->spreads, report);
     if (work->grid.steps == 0)

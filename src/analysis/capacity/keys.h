@@ -1,5 +1,5 @@
 /* keys.h - 64-bit keys that stand for several names, so that one look-up finds a job's group.
- * Among even a billion groups, two are unlikely to share a key. */
+ * Among a million groups, the odds that two share a key are one in thirty million. */
 #ifndef MEMREPORT_KEYS_H
 #define MEMREPORT_KEYS_H
 
@@ -11,9 +11,9 @@
 static inline guint64 key_with_number(guint64 key, guint64 number)
 {
     const guint64 odd_golden_ratio = 0x9e3779b97f4a7c15;
-    key = (key ^ number) * odd_golden_ratio;
-    key = (key ^ key >> 32) * odd_golden_ratio;
-    return key ^ key >> 32;
+    __extension__ unsigned __int128 product = (key ^ number) + odd_golden_ratio;
+    product *= odd_golden_ratio;
+    return (guint64)product ^ (guint64)(product >> 64);
 }
 
 static inline guint64 key_with_text(guint64 key, const char *text)

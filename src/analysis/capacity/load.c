@@ -70,15 +70,15 @@ void load_add(site_load *load, const sized_job *job)
     timeline *lines = &load->lines;
     timeline_add(lines, JOBS, &job->stint, 1);
     timeline_add(lines, CORES, &job->stint, sample->cores);
-    timeline_add(lines, LEVEL_REQUESTED, &job->stint, job->bytes[AS_REQUESTED]);
-    timeline_add(lines, LEVEL_ADVISED, &job->stint, job->bytes[AS_ADVISED]);
+    timeline_add(lines, LEVEL_REQUESTED, &job->stint, MAX(job->bytes[AS_REQUESTED], 0));
+    timeline_add(lines, LEVEL_ADVISED, &job->stint, MAX(job->bytes[AS_ADVISED], 0));
     if (sample->peak_bytes <= 0)
         return;
     size_t used = sample->peak_kind == MEMORY_VIRTUAL ? LEVEL_VIRTUAL : LEVEL_RESIDENT;
     timeline_add(lines, used, &job->stint, sample->peak_bytes);
     timeline_add(lines, MEASURED_CORES, &job->stint, sample->cores);
     timeline_add(lines, SCORED_JOBS, &job->stint, sample->requested_bytes > 0);
-    timeline_add(lines, LEVEL_UNUSED, &job->stint, sample_unused_bytes(sample));
+    timeline_add(lines, LEVEL_UNUSED, &job->stint, MAX(sample_unused_bytes(sample), 0));
     if (sample->node_peak_bytes > 0)
         add_to_tiers(&load->tiers[sample->peak_kind], job);
 }

@@ -9,7 +9,8 @@
  * further until the largest job fits. */
 #define LARGE_SIZES 6
 
-/* The series of a what-if. */
+/* The series of a what-if. Most jobs fit as they are, so until the report the first two hold only
+ * how they differ from the series of all jobs whose memory is known. */
 enum {
     FIT_CORES,
     FIT_BYTES,
@@ -88,14 +89,16 @@ typedef struct {
     gint64 part_bytes;
 } placement;
 
-static void place_ordinary(what_if *plan, const sized_job *job, placement place)
+/* Returns the job as it lies on the nodes. */
+static placement place_ordinary(what_if *plan, const sized_job *job, placement place)
 {
     node_shape node = plan->node;
+    /* Real division is the quicker, and exact enough for any node under 8 PiB. */
     gint64 part_cores = place.parts == 1 ? place.cores : divide_up(place.cores, place.parts);
-    gint64 parts_in_node = part_cores * plan->core_bytes >= place.part_bytes
-                               ? node.cores / part_cores
-                               : MIN(node.bytes / place.part_bytes, node.cores / part_cores);
-    gint64 unmixed = place.parts * WHOLE_NODE / parts_in_node;
+    double by_cores = (double)node.cores / (double)part_cores;
+    double by_bytes = (double)node.bytes / (double)place.part_bytes;
+    gint64 parts_in_node = (gint64)MIN(by_cores, by_bytes);
+    gint64 unmixed = (gint64)((double)(place.parts * WHOLE_NODE) / (double)parts_in_node);
     gint64 halves = place.part_bytes > node.bytes / 2 ? place.parts : 0;
     if (job->whole_nodes) {
         gint64 nodes = divide_up(place.parts, parts_in_node);
@@ -103,8 +106,6 @@ static void place_ordinary(what_if *plan, const sized_job *job, placement place)
         place.bytes = size_times(plan->core_bytes, place.cores);
         unmixed = nodes * WHOLE_NODE;
     }
-    timeline_add(&plan->fit, FIT_CORES, &job->stint, place.cores);
-    timeline_add(&plan->fit, FIT_BYTES, &job->stint, place.bytes);
     timeline_add(&plan->fit, FIT_HALVES, &job->stint, halves);
     timeline_add(&plan->fit, FIT_UNMIXED, &job->stint, unmixed);
     plan->fit_core_s += job->core_s;
@@ -113,6 +114,7 @@ static void place_ordinary(what_if *plan, const sized_job *job, placement place)
     plan->widest_halves = MAX(plan->widest_halves, halves);
     plan->stranded += (byte_seconds)job->stint.seconds *
                       stranded_bytes(plan->core_bytes, place.cores, place.bytes);
+    return place;
 }
 
 static int doublings_to_hold(node_shape node, gint64 bytes)
@@ -139,14 +141,15 @@ static gboolean is_only_headroom(const job_sample *sample, gint64 room)
     return sample->need_bytes > 0 && MAX(sample->need_bytes, sample->requested_bytes) <= room;
 }
 
-/* A job keeps its number of nodes. Unless it ran on one, it takes more if its cores need them. */
-static void place_job(what_if *plan, const sized_job *job, gint64 bytes)
+/* A job keeps its number of nodes. Unless it ran on one, it takes more if its cores need them.
+ * Returns what it takes of the shape's own nodes. */
+static placement place_job(what_if *plan, const sized_job *job, gint64 bytes)
 {
     placement place = {job->sample->cores, bytes, MAX(job->sample->nodes, 1)};
     if (place.cores > place.parts * plan->node.cores) {
         if (job->sample->nodes == 1) {
             plan->too_wide_core_s += job->core_s;
-            return;
+            return (placement){0};
         }
         place.parts = divide_up(place.cores, plan->node.cores);
     }
@@ -159,9 +162,9 @@ static void place_job(what_if *plan, const sized_job *job, gint64 bytes)
         place.part_bytes = plan->node.bytes;
     }
     if (place.part_bytes <= plan->node.bytes)
-        place_ordinary(plan, job, place);
-    else
-        place_large(plan, job, place);
+        return place_ordinary(plan, job, place);
+    place_large(plan, job, place);
+    return (placement){0};
 }
 
 void sizing_add(cluster_sizing *sizing, const sized_job *job)
@@ -182,8 +185,14 @@ void sizing_add(cluster_sizing *sizing, const sized_job *job)
     } else {
         sizing->unknown_core_s += job->core_s;
     }
-    for (guint i = 0; i < sizing->count; i++)
-        place_job(&sizing->what_ifs[i], job, bytes[i % CAPACITY_SCENARIOS]);
+    for (guint i = 0; i < sizing->count; i++) {
+        what_if *plan = &sizing->what_ifs[i];
+        gint64 known_bytes = MAX(bytes[i % CAPACITY_SCENARIOS], 0);
+        placement taken = place_job(plan, job, known_bytes);
+        gint64 known_cores = known_bytes > 0 ? sample->cores : 0;
+        timeline_add(&plan->fit, FIT_CORES, &job->stint, taken.cores - known_cores);
+        timeline_add(&plan->fit, FIT_BYTES, &job->stint, taken.bytes - known_bytes);
+    }
 }
 
 /* The fewest nodes that could hold so much. */
@@ -272,7 +281,7 @@ static void report_what_if(const what_if *plan, capacity_scenario scenario, capa
     capacity_append(report, TABLE_NODES, &row);
 }
 
-void sizing_report(const cluster_sizing *sizing, capacity_report *report)
+void sizing_report(cluster_sizing *sizing, capacity_report *report)
 {
     capacity_summary *summary = capacity_summary_of(report);
     summary->stand_in_share = fraction_of(sizing->stand_in_core_s, summary->usage.core_s);
@@ -284,6 +293,11 @@ void sizing_report(const cluster_sizing *sizing, capacity_report *report)
     for (size_t scenario = 0; scenario < CAPACITY_SCENARIOS; scenario++)
         summary->buy_per_core_bytes[scenario] =
             timeline_bytes(timeline_series_level(&sizing->known, scenario).busy / cores);
-    for (guint i = 0; i < sizing->count; i++)
-        report_what_if(&sizing->what_ifs[i], i % CAPACITY_SCENARIOS, report);
+    for (guint i = 0; i < sizing->count; i++) {
+        what_if *plan = &sizing->what_ifs[i];
+        capacity_scenario scenario = i % CAPACITY_SCENARIOS;
+        timeline_merge(&plan->fit, FIT_CORES, &sizing->known, KNOWN_CORES);
+        timeline_merge(&plan->fit, FIT_BYTES, &sizing->known, scenario);
+        report_what_if(plan, scenario, report);
+    }
 }

@@ -17,7 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cluster_sizing, sizing_free)
 
 void sizing_add(cluster_sizing *sizing, const sized_job *job);
 
-/* Fills in the what-ifs and the summary's memory per core, given its totals and the load. */
-void sizing_report(const cluster_sizing *sizing, capacity_report *report);
+/* Fills in the what-ifs and the summary's memory per core, given its totals and the load.
+ * Call once. */
+void sizing_report(cluster_sizing *sizing, capacity_report *report);
 
 #endif

@@ -52,6 +52,13 @@ void timeline_clear(timeline *lines)
     g_clear_pointer(&lines->changes, g_free);
 }
 
+void timeline_merge(timeline *lines, size_t series, const timeline *more, size_t more_series)
+{
+    for (size_t step = 0; step < lines->grid.steps; step++)
+        lines->changes[step * lines->width + series] +=
+            more->changes[step * more->width + more_series];
+}
+
 double *timeline_means(const timeline *lines, size_t series)
 {
     double *means = g_new(double, lines->grid.steps);

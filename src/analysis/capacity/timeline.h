@@ -42,11 +42,11 @@ typedef struct {
 void timeline_init(timeline *lines, const time_grid *grid, size_t width);
 void timeline_clear(timeline *lines);
 
-/* Adds amount, if positive, to a series for the length of stint. */
+/* Adds amount, which may be negative, to a series for the length of stint. */
 static inline void timeline_add(timeline *lines, size_t series, const time_stint *stint,
                                 gint64 amount)
 {
-    if (amount <= 0)
+    if (amount == 0)
         return;
     byte_seconds *first = &lines->changes[stint->first * lines->width + series];
     if (stint->first == stint->last) {
@@ -60,6 +60,9 @@ static inline void timeline_add(timeline *lines, size_t series, const time_stint
     last[0] -= (byte_seconds)amount * (lines->grid.step_s - stint->last_s);
     last[lines->width] -= (byte_seconds)amount * stint->last_s;
 }
+
+/* Adds a series of another timeline, on the same grid, to one of this. */
+void timeline_merge(timeline *lines, size_t series, const timeline *more, size_t more_series);
 
 /* A series' mean in each step, to g_free. */
 double *timeline_means(const timeline *lines, size_t series);
