@@ -8,6 +8,7 @@
 struct calendar {
     period_unit unit;
     GTree *periods;
+    const period *last_found; /* sources run roughly in time order */
 };
 
 static int compare_periods(gconstpointer a, gconstpointer b, gpointer unused)
@@ -75,11 +76,14 @@ static int locate(gconstpointer node, gconstpointer wanted)
 
 const period *calendar_find(calendar *dates, gint64 instant)
 {
+    if (dates->last_found && locate(dates->last_found, &instant) == 0)
+        return dates->last_found;
     period *found = g_tree_search(dates->periods, locate, &instant);
     if (!found) {
         found = period_new(dates->unit, instant);
         g_tree_insert(dates->periods, found, found);
     }
+    dates->last_found = found;
     return found;
 }
 
