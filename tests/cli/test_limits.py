@@ -30,7 +30,7 @@ def capped(memreport):
         'job_id,user,start,end,peak_bytes\n1,"',
         "# Version: 8.1.9\n",
         "02/10/2025 09:00:00;Q;1.head;queue=a\n",
-        "Job Id: 1.head\n",
+        "Job Id: 1.head\n    Job_Name = a\n",
     ],
 )
 def test_a_line_of_a_gigabyte(capped, tmp_path, start):
