@@ -23,8 +23,11 @@ static process_baseline first_baseline(const family *all, const family_member *m
     gint64 earlier = parent->before.anonymous_bytes;
     gint64 later = parent->now.anonymous_bytes;
     gint64 most = MIN(own, MAX(earlier, later));
-    return (process_baseline){.anonymous_bytes = most,
-                              .doubt_bytes = most - MIN(most, MIN(earlier, later))};
+    gint64 doubt = most - MIN(most, MIN(earlier, later));
+    /* Whatever is its own took faults, of at most a huge page each. */
+    gint64 huge_page_bytes = getpagesize() / (gint64)sizeof(void *) * getpagesize();
+    doubt = MIN(doubt, size_times(member->stat.faults, huge_page_bytes));
+    return (process_baseline){.anonymous_bytes = most, .doubt_bytes = doubt};
 }
 
 /* What was resident at the baseline, but counted to other processes. */
