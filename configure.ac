@@ -28,7 +28,7 @@ AC_CACHE_CHECK([for a Python with pytest], [ac_cv_path_PYTHON],
 AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
 
 AC_ARG_WITH([systemdsystemunitdir],
-  [AS_HELP_STRING([--with-systemdsystemunitdir=DIR], [install the nightly timer, turned off])],
+  [AS_HELP_STRING([--with-systemdsystemunitdir=DIR], [install the nightly timers, turned off])],
   [AC_SUBST([systemdsystemunitdir], [$withval])], [with_systemdsystemunitdir=no])
 AM_CONDITIONAL([SYSTEMD_UNITS], [test "$with_systemdsystemunitdir" != no])
 

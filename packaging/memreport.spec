@@ -39,9 +39,9 @@ getent passwd memreport >/dev/null ||
     useradd --system --user-group --home-dir %{_localstatedir}/lib/memreport \
         --shell /sbin/nologin memreport
 
-# Nothing enables the timer: nobody is mailed until an administrator turns it on.
+# Nothing enables the timers: nobody is mailed until an administrator turns that on.
 %preun
-%{?systemd_preun:%systemd_preun memreport.timer}
+%{?systemd_preun:%systemd_preun memreport-archive.timer memreport-mail.timer}
 
 %files
 %license LICENSE
@@ -52,8 +52,8 @@ getent passwd memreport >/dev/null ||
 %{_datadir}/bash-completion/completions/memreport
 %{_mandir}/man1/memreport.1*
 %{_mandir}/man5/memreport.yaml.5*
-%{_unitdir}/memreport.service
-%{_unitdir}/memreport.timer
+%{_unitdir}/memreport-*.service
+%{_unitdir}/memreport-*.timer
 %dir %{_sysconfdir}/memreport
 %config(noreplace) %{_sysconfdir}/memreport/memreport.yaml
 %dir %attr(0750,root,memreport) %{_sysconfdir}/memreport/secrets

@@ -26,6 +26,6 @@ def test_a_moved_installation_reports_and_rehearses_mail(data, tmp_path):
     assert "To: alice@example.org" in (tmp_path / "mail" / "alice.eml").read_text()
 
     names = {path.name for path in root.rglob("*")}
-    assert names >= {"memreport.1", "memreport.yaml.5", "grant.sql", "mail.html", "memreport.timer"}
+    assert names >= {"memreport.1", "memreport.yaml.5", "grant.sql", "mail.html", "memreport.cron"}
     make("uninstall", f"DESTDIR={root}")
     assert not [path for path in root.rglob("*") if path.is_file()]
