@@ -105,6 +105,9 @@ def test_windows_and_filters(lab, jobs):
 
 
 def test_one_task_of_an_array(lab, jobs):
+    for task in rows(lab, "alice"):
+        by_number = ("memreport", "job", task["raw_id"], "--format=csv")
+        assert task["job_id"] in lab.run("alice", *by_number).stdout
     shown = lab.run("alice", "memreport", "job", f"{jobs['array']}_2").stdout
     assert f"{jobs['array']}_2" in shown and f"{jobs['array']}_1" not in shown
 
@@ -127,6 +130,18 @@ def test_a_running_job_names_its_node_and_is_not_told_to_shrink(lab, running):
     shown = lab.run("carol", "memreport", "job", running).stdout
     assert re.search(r"\bn2\b", shown)
     assert not re.search(r"(?i)ask for.*--mem", shown)
+
+
+def test_a_running_job_keeps_the_peak_of_a_step_that_has_ended(lab):
+    job = lab.submit("dave", "srun hold 300 4; srun hold 20 600", "--mem=700")
+    wait_until(lambda: len(states := lab.states(job)) == 5 and "COMPLETED" in states, "step 1")
+    through_sql = lab.home("dave") / "site.yaml"
+    through_sql.write_text(lab.database.config().read_text())
+    for user, config in (("dave", "/dev/null"), ("root", "/home/dave/site.yaml")):
+        command = ["memreport", "--running", "--user=dave", "--format=csv", f"--config={config}"]
+        (row,) = csv.DictReader(io.StringIO(lab.run(user, *command).stdout))
+        assert 300 * MIB < int(row["peak_bytes"]) < 340 * MIB
+    lab.run("dave", "scancel", job)
 
 
 def test_the_last_line_of_a_script_reports_on_its_own_job(lab):

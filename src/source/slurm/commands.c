@@ -1,4 +1,5 @@
 /* sacct and sstat as a source, for users without the database's password. */
+#include "source/slurm/ids.h"
 #include "source/slurm/owners.h"
 #include "source/slurm/slurm.h"
 #include "source/slurm/text.h"
@@ -65,6 +66,26 @@ static command_options options_for(const session *live, const char *const *argv)
                              .timeout_s = live->request->config->command_timeout_s};
 }
 
+static gboolean is_node_size(const job_record *job, gint64 bytes, void *data)
+{
+    session *live = data;
+    char *sizes = g_hash_table_lookup(live->node_sizes, job->cluster);
+    if (!sizes) {
+        g_autofree char *cluster = g_strconcat("--clusters=", job->cluster, NULL);
+        const char *argv[] = {"sinfo", "--noheader", "--exact", "--format=<%m>", cluster, NULL};
+        command_options options = options_for(live, argv);
+        g_autoptr(GError) cause = NULL;
+        if (!(sizes = command_output(&options, &cause)))
+            read_log_assume(live->request->log,
+                            "Where memory is not scheduled, a job that asked for none may show its "
+                            "node's size as its request: %s",
+                            cause->message);
+        sizes = sizes ? sizes : g_strdup("");
+        g_hash_table_insert(live->node_sizes, g_strdup(job->cluster), sizes);
+    }
+    return strstr(sizes, label_printf("<%" G_GINT64_FORMAT ">", bytes / MIB).text) != NULL;
+}
+
 /* The program's option for those of the wanted fields that its version has. */
 static char *format_option(session *live, const char *program, gboolean (*wanted)(text_field),
                            GError **error)
@@ -78,7 +99,7 @@ static char *format_option(session *live, const char *program, gboolean (*wanted
     g_free(live->noise);
     live->noise = g_strdup(command_complaint(child));
 
-    g_auto(GStrv) offered = g_strsplit_set(help, " \t\r\n", -1);
+    g_auto(GStrv) offered = g_strsplit(g_strcanon(help, G_CSET_A_2_Z G_CSET_a_2_z, ' '), " ", -1);
     g_autoptr(GString) list = g_string_new(NULL);
     for (text_field field = 0; field < FIELD_COUNT; field++)
         if (wanted(field) &&
@@ -122,20 +143,6 @@ static gboolean read_command(session *live, const read_request *request, const c
     return !silent || *complaint ||
            error_set(error, "%s printed nothing, not even a header%s%s", argv[0], *said ? ": " : "",
                      said);
-}
-
-/* The numbers that the ids start with; query_matches then picks the task or component. NULL if no
- * id can be Slurm's. */
-static char *jobs_option(const char *const *ids)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (; *ids; ids++) {
-        gint64 number = 0;
-        if (span_to_integer((span){*ids, strspn(*ids, "0123456789")}, G_MAXINT32, &number) &&
-            number > 0)
-            g_string_append_printf(list, ",%" G_GINT64_FORMAT, number);
-    }
-    return list->len > 0 ? g_strconcat("--jobs=", list->str + 1, NULL) : NULL;
 }
 
 /* sacct refuses a user that this machine does not know, who may still have jobs. */
@@ -219,55 +226,61 @@ static gboolean read_sstat(session *live, const char *fields, const char *jobs, 
     return TRUE;
 }
 
+/* --jobs options that name the runs between them, a limited number in each. */
+static GPtrArray *jobs_options(const GPtrArray *runs)
+{
+    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    for (guint first = 0; first < runs->len; first += IDS_PER_CALL) {
+        GString *option = g_string_new("--jobs");
+        for (guint i = first; i < MIN(first + IDS_PER_CALL, runs->len); i++)
+            g_string_append_printf(option, "%c%" G_GINT64_FORMAT, i == first ? '=' : ',',
+                                   ((const slurm_run *)runs->pdata[i])->job.raw_id);
+        g_ptr_array_add(options, g_string_free(option, FALSE));
+    }
+    return options;
+}
+
+/* A selection by state leaves out the steps that have ended, so it serves only to find ids. */
+static gboolean list_running(session *live, const job_query *query, GError **error)
+{
+    g_autoptr(slurm_text) listed = slurm_text_new(is_node_size, live);
+    session listing = *live;
+    listing.text = listed;
+    const char *selectors[] = {"--allocations", "--state=RUNNING,SUSPENDED", NULL};
+    if (!read_sacct(&listing, query, selectors, error))
+        return FALSE;
+    g_autoptr(GPtrArray) options = jobs_options(slurm_text_running(listed));
+    for (guint i = 0; i < options->len; i++)
+        if (!read_sacct(live, query, (const char *[]){options->pdata[i], NULL}, error))
+            return FALSE;
+    return TRUE;
+}
+
 /* Only the local cluster's, because sstat reaches no other. */
 static gboolean read_running(session *live, const char *jobs, GError **error)
 {
     job_query query = *live->request->query;
     query.finished = FALSE;
-    if (!read_sacct(live, &query, (const char *[]){jobs ? jobs : "--state=RUNNING,SUSPENDED", NULL},
-                    error))
+    if (jobs ? !read_sacct(live, &query, (const char *[]){jobs, NULL}, error)
+             : !list_running(live, &query, error))
         return FALSE;
-    const GPtrArray *running = slurm_text_running(live->text);
+    g_autoptr(GPtrArray) options = jobs_options(slurm_text_running(live->text));
     g_autofree char *fields = NULL;
-    if (running->len > 0 && !(fields = format_option(live, "sstat", is_for_sstat, error)))
+    if (options->len > 0 && !(fields = format_option(live, "sstat", is_for_sstat, error)))
         return FALSE;
-    for (guint first = 0; first < running->len; first += IDS_PER_CALL) {
-        g_autoptr(GString) ids = g_string_new("--jobs");
-        for (guint i = first; i < MIN(first + IDS_PER_CALL, running->len); i++)
-            g_string_append_printf(ids, "%c%" G_GINT64_FORMAT, i == first ? '=' : ',',
-                                   ((const slurm_run *)running->pdata[i])->job.raw_id);
-        if (!read_sstat(live, fields, ids->str, error))
+    for (guint i = 0; i < options->len; i++)
+        if (!read_sstat(live, fields, options->pdata[i], error))
             return FALSE;
-    }
     return TRUE;
-}
-
-static gboolean is_node_size(const job_record *job, gint64 bytes, void *data)
-{
-    session *live = data;
-    char *sizes = g_hash_table_lookup(live->node_sizes, job->cluster);
-    if (!sizes) {
-        g_autofree char *cluster = g_strconcat("--clusters=", job->cluster, NULL);
-        const char *argv[] = {"sinfo", "--noheader", "--exact", "--format=<%m>", cluster, NULL};
-        command_options options = options_for(live, argv);
-        g_autoptr(GError) cause = NULL;
-        if (!(sizes = command_output(&options, &cause)))
-            read_log_assume(live->request->log,
-                            "Where memory is not scheduled, a job that asked for none may show its "
-                            "node's size as its request: %s",
-                            cause->message);
-        sizes = sizes ? sizes : g_strdup("");
-        g_hash_table_insert(live->node_sizes, g_strdup(job->cluster), sizes);
-    }
-    return strstr(sizes, label_printf("<%" G_GINT64_FORMAT ">", bytes / MIB).text) != NULL;
 }
 
 gboolean slurm_commands_read(const read_request *request, GError **error)
 {
     const job_query *query = request->query;
-    g_autofree char *jobs = query->job_ids ? jobs_option(query->job_ids) : NULL;
-    if (query->job_ids && !jobs)
+    g_autofree char *ids = query->job_ids ? slurm_id_list(query->job_ids) : NULL;
+    if (query->job_ids && !ids)
         return TRUE;
+    g_autofree char *jobs = ids ? g_strconcat("--jobs=", ids, NULL) : NULL;
     g_auto(session) live = {.request = request,
                             .environment = plain_environment(),
                             .delimiter = random_delimiter(),

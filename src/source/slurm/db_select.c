@@ -1,5 +1,6 @@
 #include "source/slurm/db_select.h"
 
+#include "source/slurm/ids.h"
 #include "source/slurm/owners.h"
 #include "util/label.h"
 
@@ -39,22 +40,15 @@ static const char *het_prefix(const db_cluster *cluster)
     return cluster->het_jobs ? "het" : "pack";
 }
 
-/* By the number that each id starts with; query_matches then picks the task or component. */
 static void require_ids(GString *sql, const db_cluster *cluster, const char *const *ids)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (; *ids; ids++) {
-        gint64 number = 0;
-        if (span_to_integer((span){*ids, strspn(*ids, "0123456789")}, G_MAXUINT32, &number) &&
-            number > 0)
-            g_string_append_printf(list, "%s%" G_GINT64_FORMAT, list->len ? "," : "", number);
-    }
-    if (list->len == 0)
+    g_autofree char *list = slurm_id_list(ids);
+    if (!list)
         g_string_append(sql, " AND FALSE");
     else
         g_string_append_printf(
-            sql, " AND (j.id_job IN (%s) OR j.id_array_job IN (%s) OR j.%s_job_id IN (%s))",
-            list->str, list->str, het_prefix(cluster), list->str);
+            sql, " AND (j.id_job IN (%s) OR j.id_array_job IN (%s) OR j.%s_job_id IN (%s))", list,
+            list, het_prefix(cluster), list);
 }
 
 typedef struct {

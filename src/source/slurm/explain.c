@@ -177,6 +177,10 @@ static void explain_gaps(const slurm_run *run)
                           step_phrase(first).text, unmeasured > 1 ? " and " : "",
                           unmeasured > 1 ? label_plural(unmeasured - 1, "more step").text : "",
                           cause);
+    if (run->steps_lost)
+        job_detail_remark(
+            run->job.detail, TOPIC_PEAK,
+            "The record of a step could not be read, so the true peak may be higher.");
     if (live)
         job_detail_remark(run->job.detail, TOPIC_PEAK,
                           "For a running step of several tasks sstat gives their latest sum, "
@@ -244,12 +248,13 @@ static void explain_seff_use(const slurm_run *run)
         newer = MAX(newer, slurm_step_total(slurm_run_step(run, i)));
 
     if (older > 0 && differs(older, job->peak_bytes))
-        job_detail_remark(job->detail, TOPIC_SEFF,
-                          "seff up to Slurm 24.05 shows %s used: the largest task x the %s of "
-                          "its step, %s.",
-                          SIZE(older), label_plural(MAX(step->tasks, 1), "task").text,
-                          older > job->peak_bytes ? "as if all were that large"
-                                                  : "leaving out every other step");
+        job_detail_remark(
+            job->detail, TOPIC_SEFF,
+            "seff up to Slurm 24.05 shows %s used: the largest task%s, %s.", SIZE(older),
+            step->tasks > 1
+                ? label_printf(" x its step's %s tasks", label_count(step->tasks).text).text
+                : "",
+            older > job->peak_bytes ? "as if all were that large" : "leaving out every other step");
     if (differs(newer, job->peak_bytes))
         job_detail_remark(job->detail, TOPIC_SEFF,
                           "seff from 24.11 shows %s used: the largest step, without those that "

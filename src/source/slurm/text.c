@@ -205,17 +205,18 @@ static gboolean take_row(const text_row *row, gint64 line, void *data, GError **
                                   : take_step(text, row, line, error);
 }
 
-static gboolean lose_row(const text_row *row, void *data, GError **error)
+static gboolean lose_row(span id, void *data, GError **error)
 {
     slurm_text *text = data;
-    if (!row || (row->is_step && span_equals(row->job_id, text->run->job.job_id))) {
-        text->run->steps_lost = TRUE;
+    text_row row = {0};
+    if (!text_row_parse_id(&row, id) || row.is_step) {
+        text->run->steps_lost |= span_contains(id, text->run->job.job_id);
         return TRUE;
     }
     /* Its steps must not join an earlier run of the same job. */
     gboolean ok = end_job(text, error);
     slurm_run_reset(text->run);
-    text->run->job.job_id = slurm_run_keep(text->run, row->job_id);
+    text->run->job.job_id = slurm_run_keep(text->run, row.job_id);
     return ok;
 }
 
@@ -251,11 +252,11 @@ static gboolean claim_samples(slurm_text *text, slurm_run *run, GError **error)
 
 gboolean slurm_text_finish(slurm_text *text, const read_request *request, GError **error)
 {
-    for (guint i = text->running->len; i-- > 0;)
-        if (!claim_samples(text, text->running->pdata[i], error))
-            return FALSE;
+
     for (guint i = 0; i < text->running->len; i++) {
         slurm_run *run = text->running->pdata[i];
+        if (!claim_samples(text, run, error))
+            return FALSE;
         if (g_hash_table_add(text->seen, fingerprint(&run->job)) &&
             !slurm_run_emit(run, request, error))
             return FALSE;

@@ -22,7 +22,8 @@ static text_field try_plan(text_fitter *fitter, const span *cells, surplus_plan 
         if (last != cells)
             cell.length = (size_t)(last->text - cell.text) + last->length;
         if (column->field != FIELD_NONE)
-            row->cells[column->field] = column->free ? cell : span_trim(cell);
+            row->cells[column->field] =
+                column->free && !fitter->header->padded ? cell : span_trim(cell);
         cells = last + 1;
     }
     return text_row_parse(row, &fitter->dates);

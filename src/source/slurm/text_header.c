@@ -69,6 +69,7 @@ static gboolean locate_columns(text_header *header)
 gboolean text_header_parse(span line, text_header *header)
 {
     find_separator(line, header);
+    header->padded = span_contains(line, " ");
     header->count = 0;
     for (span name; text_header_next_cell(header, &line, &name);) {
         if (header->count == TEXT_COLUMN_LIMIT)
@@ -110,8 +111,11 @@ gint64 text_header_find(span head, text_header *header)
         if (line.length > 0 && line.text[line.length - 1] == '\r')
             line.length--;
         if (!span_contains(line, "sacct ") && !span_contains(line, "sstat ") &&
-            text_header_parse(line, header))
+            text_header_parse(line, header)) {
+            /* Only a spreadsheet ends lines with CR alone. */
+            header->is_csv |= line_end == '\r' && strlen(header->separator) == 1;
             return number;
+        }
     }
     return 0;
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     char separator[TEXT_SEPARATOR_LIMIT + 1]; /* empty in a fixed-width table */
     gboolean is_csv;                          /* saved by a spreadsheet, so cells may be quoted */
+    gboolean padded;                          /* spaces stand beside the separators */
     size_t count;
     size_t id_column; /* these two are count if there is none */
     size_t first_free;

@@ -49,8 +49,7 @@ static gboolean deliver(table_reader *reader, fit_result result, text_row *row, 
     }
     note_fault(reader, line, cause->message);
     read_log_skip(reader->fitter.log, input_name(reader->in), line, "%s", cause->message);
-    *row = (text_row){0};
-    return sink->lose(text_row_parse_id(row, span_trim(id)) ? row : NULL, sink->data, error);
+    return sink->lose(span_trim(id), sink->data, error);
 }
 
 static gboolean deliver_cells(table_reader *reader, const span *cells, size_t count, gint64 line,
@@ -185,20 +184,33 @@ static gboolean is_chatter(table_reader *reader, const input_line *line)
            span_contains(text, "$ sacct") || span_contains(text, "$ sstat");
 }
 
+/* A last line without a newline may be whole, as when it was typed, or still being written. */
+static gboolean is_cut_short(const text_header *header, const span *cells, size_t count)
+{
+    if (count != header->count)
+        return count < header->count;
+    span last = cells[count - 1];
+    guint64 bytes = 0;
+    if (header->columns[count - 1].field == FIELD_MAX_RSS)
+        return span_to_unsigned(last, &bytes) && bytes % KIB != 0;
+    return header->columns[count - 1].field == FIELD_USAGE_TOTAL && last.length > 0 &&
+           !span_contains(last, "vmem") && !g_ascii_isupper(last.text[last.length - 1]);
+}
+
 /* The line is split already, unless in fixed width. */
 static gboolean start_record(table_reader *reader, const input_line *line, gboolean has_free_text,
                              GError **error)
 {
     if (!reader->header.separator[0])
         return deliver_fixed(reader, (span){line->text, line->length}, line->number, error);
+    const span *cells = &g_array_index(reader->cells, span, 0);
     size_t count = reader->cells->len;
+    span id = cells[MIN(reader->header.id_column, count - 1)];
+    gboolean half_written = !line->complete && is_cut_short(&reader->header, cells, count);
     if (!flush_record(reader, error))
         return FALSE;
-    if (!line->complete && count < reader->header.count) {
-        /* It is still being written, and may be a step of the job above. */
-        return !span_contains((span){line->text, line->length}, ".") ||
-               reader->sink->lose(NULL, reader->sink->data, error);
-    }
+    if (half_written)
+        return reader->sink->lose(span_trim(id), reader->sink->data, error);
     g_string_append_len(g_string_truncate(reader->record, 0), line->text, (gssize)line->length);
     reader->record_line = line->number;
     reader->record_cells = count;

@@ -8,8 +8,8 @@
 typedef struct {
     /* The row is borrowed. Returning FALSE with error set stops the read. */
     gboolean (*take)(const text_row *row, gint64 line, void *data, GError **error);
-    /* Tells of a row that was skipped. Only its id is set; NULL if not even that is known. */
-    gboolean (*lose)(const text_row *row, void *data, GError **error);
+    /* Tells of a row that was skipped, by the text where its id should be. */
+    gboolean (*lose)(span id, void *data, GError **error);
     void *data;
 } text_row_sink;
 
