@@ -118,8 +118,10 @@ static json_object *view_of_section(const capacity_view *view, const capacity_se
     view_set(result, "note", section->note->str);
     view_set(result, "table", capacity_table_words[section->source]);
     json_object *cells = view_add_list(result, "headings");
-    for (const char *const *heading = section->headings; *heading; heading++)
-        add_cell(cells, *heading, *heading + strspn(*heading, ">~"));
+    for (guint i = 0; i < section->columns; i++) {
+        const char *heading = section->headings[i];
+        add_cell(cells, heading, heading + strspn(heading, ">~"));
+    }
     json_object *rows = view_add_list(result, "rows");
     for (guint i = 0; i < section->cells->len; i++) {
         if (i % section->columns == 0) {

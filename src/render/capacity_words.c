@@ -102,7 +102,8 @@ static void say_memory_to_buy(GString *text, const capacity_summary *summary)
         size_label(size_times(per_core[AS_REQUESTED], summary->busy_cores)).text);
     if (summary->resized_share > 0)
         say(text,
-            ", as jobs request it now. If every user followed the advice, it would take %s "
+            ", as jobs request it now. If every user followed the advice (\"right-sized\"), it "
+            "would take %s "
             "per core, %s in all.",
             size_label(per_core[AS_ADVISED]).text,
             size_label(size_times(per_core[AS_ADVISED], summary->busy_cores)).text);
@@ -132,6 +133,20 @@ static void say_nodes(GString *text, const capacity_report *report, const capaci
     say(text, ". ");
 }
 
+/* Whether the scenarios differ in no more than the number of ordinary nodes. */
+static gboolean fit_alike(const capacity_report *report, const capacity_what_if *plans)
+{
+    const capacity_what_if *advised = &plans[AS_ADVISED];
+    gboolean alike = plans->fit_share == advised->fit_share && plans->fit_share > 0 &&
+                     plans->large_sizes == advised->large_sizes;
+    for (guint i = 0; alike && i < plans->large_sizes; i++) {
+        const capacity_large *a = capacity_row(report, TABLE_LARGE, plans->first_large + i);
+        const capacity_large *b = capacity_row(report, TABLE_LARGE, advised->first_large + i);
+        alike = a->nodes == b->nodes && a->large_node_bytes == b->large_node_bytes;
+    }
+    return alike;
+}
+
 static void say_shape(GString *text, const capacity_report *report, guint shape)
 {
     const capacity_what_if *plans = capacity_row(report, TABLE_NODES, shape * CAPACITY_SCENARIOS);
@@ -140,8 +155,17 @@ static void say_shape(GString *text, const capacity_report *report, guint shape)
     say_nodes(text, report, &plans[AS_REQUESTED]);
     if (capacity_summary_of(report)->resized_share > 0) {
         say(text, "Right-sized, ");
-        say_nodes(text, report, &plans[AS_ADVISED]);
+        node_range nodes = plans[AS_ADVISED].nodes;
+        if (!fit_alike(report, plans))
+            say_nodes(text, report, &plans[AS_ADVISED]);
+        else if (nodes.low == plans->nodes.low && nodes.high == plans->nodes.high)
+            say(text, "it takes the same. ");
+        else
+            say(text, "it takes %s%s. ", capacity_range_label(nodes, " to ").text,
+                plans->large_sizes > 0 ? " and the same larger ones" : "");
     }
+    if (shape == 0 && plans->nodes.low < plans->nodes.high)
+        say(text, "The lower counts need perfect packing. ");
     if (plans->too_wide_share > 0)
         say(text, "Not provided for: the %s that ran on one node with more cores than these have.",
             capacity_share_label(plans->too_wide_share).text);
@@ -159,7 +183,9 @@ static void say_use(GString *text, const capacity_report *report)
     if (usage->scored[MEMORY_RESIDENT] > 0)
         say(text, "At their resident peaks, jobs used %s of the memory they held. ", resident.text);
     if (usage->scored[MEMORY_VIRTUAL] > 0)
-        say(text, "Jobs measured by virtual size, which overstates use, reached %s of theirs. ",
+        say(text,
+            "Jobs measured by virtual size, which overstates use, reached %s of the memory they "
+            "held. ",
             virtual.text);
     if (capacity_rows(report, TABLE_LOAD) == 0)
         return;
