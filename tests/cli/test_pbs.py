@@ -93,7 +93,9 @@ def test_the_peak_is_of_the_kind_requested(memreport, asked, gib, kind):
 )
 def test_advice_keeps_the_form_and_covers_the_peak(memreport, asked, spelling, least_gib):
     workload = advise(memreport, asked)
-    number, unit = re.fullmatch(re.escape(spelling) + r"(\d+)([mg])b", workload["directive"]).groups()
+    number, unit = re.fullmatch(
+        re.escape(spelling) + r"(\d+)([mg])b", workload["directive"]
+    ).groups()
     assert workload["advice"] == "lower"
     assert least_gib < int(number) / (1024 if unit == "m" else 1) < least_gib * 1.5
 
@@ -230,9 +232,7 @@ def test_the_case_of_mem_and_vmem(memreport, data):
 def test_a_window_over_daily_logs_equals_a_full_scan(memreport, tmp_path):
     def day(number, late=""):
         ends = range(START + number * 86400, START + (number + 1) * 86400, 60)
-        return late + "".join(
-            record(job=f"{end}.h", end=end, user=f"u{end % 7}") for end in ends
-        )
+        return late + "".join(record(job=f"{end}.h", end=end, user=f"u{end % 7}") for end in ends)
 
     (tmp_path / "20250601").write_text(day(0))
     (tmp_path / "20250602.gz").write_bytes(gzip.compress(day(1).encode()))

@@ -30,8 +30,9 @@ static gboolean collect(const server *pbs, GPtrArray *words, GString *answer, ch
     while ((count = command_read(child, buffer, sizeof buffer, error)) > 0)
         if (g_string_append_len(answer, buffer, count)->len > ANSWER_LIMIT_BYTES)
             return error_set(error, "%s printed more than 1 GiB", options.argv[0]);
-    if (command_exit_status(child) >= 0)
-        *complaint = g_strdup(command_complaint(child));
+    if (count < 0 && command_exit_status(child) < 0)
+        return FALSE;
+    *complaint = g_strdup(command_complaint(child));
     if (count == 0 && answer->len == 0 && **complaint)
         return error_set(error, "%s failed: %s", options.argv[0], *complaint);
     return count == 0;

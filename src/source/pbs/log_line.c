@@ -25,7 +25,7 @@ static span first_word(span rest)
  * past the closing one. */
 static span unquote(span value, const char *line_end, span *word)
 {
-    char quote = value.length > 0 ? value.text[0] : '\0';
+    int quote = value.length > 0 ? value.text[0] : '\0';
     if (quote != '"' && quote != '\'')
         return value;
     for (const char *close = value.text + 1;

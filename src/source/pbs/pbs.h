@@ -7,6 +7,10 @@
 /* SCHEDULER_PBS or SCHEDULER_TORQUE, whichever is set up on this host, or SCHEDULER_UNKNOWN. */
 scheduler_kind pbs_find_scheduler(void);
 
+/* Whether the environment names PBS, which counts for more than another scheduler's programs
+ * being installed. */
+gboolean pbs_is_chosen(void);
+
 /* Patterns for the server's accounting logs, to g_strfreev; NULL if PBS is not set up here. */
 char **pbs_find_accounting(void);
 

@@ -52,6 +52,17 @@ static char *find_torque_home(void)
     return NULL;
 }
 
+gboolean pbs_is_chosen(void)
+{
+    static const char *const names[] = {"PBS_CONF_FILE", "PBS_SERVER_HOME", "TORQUE_HOME",
+                                        "PBS_DEFAULT", "PBS_JOBID"};
+    /* Slurm's PBS plugin sets PBS_JOBID in its own jobs. */
+    for (size_t i = 0; !g_getenv("SLURM_JOB_ID") && i < G_N_ELEMENTS(names); i++)
+        if (g_getenv(names[i]))
+            return pbs_find_scheduler() != SCHEDULER_UNKNOWN;
+    return FALSE;
+}
+
 scheduler_kind pbs_find_scheduler(void)
 {
     if (access(conf_path(), F_OK) == 0)
