@@ -5,7 +5,7 @@ import csv
 import io
 
 import pytest
-from lab import lab  # noqa: F401
+from lab import lab, wait_until  # noqa: F401
 from mariadb import server  # noqa: F401
 
 FIRST_TASK = "srun sh -c 'hold $((SLURM_PROCID ? 10 : 120)) 4'"
@@ -37,13 +37,17 @@ def submit(lab, user, name, *options):
     return lab.submit(user, script, "-J", name, *layout, *options)
 
 
+def workloads_through_sacct(lab, user):
+    text = lab.run(user, "memreport", "export", "--by", "workload").stdout
+    return list(csv.DictReader(io.StringIO(text)))
+
+
 @pytest.fixture(scope="module")
 def advice(lab, memreport):
-    """Each shape's rows, through SQL and through sacct, after a run more than the full cut needs."""
+    """Each shape's rows, through SQL and through sacct, with a run to spare for the full cut."""
     lab.wait(*(submit(lab, "dave", name, SHAPES[name][2], "--array=1-6") for name in SHAPES))
-    command = ["export", "--by", "workload", "--user", "dave"]
-    rows = memreport.rows(*command, "--config", lab.database.config())
-    rows += csv.DictReader(io.StringIO(lab.run("dave", "memreport", *command).stdout))
+    rows = memreport.rows("export", "--by", "workload", "-u", "dave", "-c", lab.database.config())
+    rows += workloads_through_sacct(lab, "dave")
     return {name: [row for row in rows if row["workload"] == name] for name in SHAPES}
 
 
@@ -74,9 +78,8 @@ def test_the_directive_is_accepted_and_enough(lab, advice, resubmitted, name):
 def test_a_killed_job_survives_with_the_raise(lab):
     killed = lab.submit("carol", "hold 110 4", "-J", "greedy", "--mem=100")
     lab.wait(killed)
-    (row,) = csv.DictReader(
-        io.StringIO(lab.run("carol", "memreport", "export", "--by", "workload").stdout)
-    )
+    # A job that starts at once is missing from sacct's time windows for a few seconds.
+    (row,) = wait_until(lambda: workloads_through_sacct(lab, "carol"), "the job in sacct")
     assert row["advice"] == "raise"
     again = lab.submit("carol", "hold 110 4", "-J", "greedy", row["directive"])
     lab.wait(again)
