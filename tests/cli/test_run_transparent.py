@@ -102,9 +102,12 @@ def test_it_ends_as_the_command_does(memreport, script, status):
 
 
 def test_a_command_that_cannot_run(memreport, tmp_path):
-    assert "not found" in memreport("run", "no-such-command", status=127).stderr
+    (tmp_path / "closed").mkdir(mode=0)
+    env = {"PATH": f"{tmp_path}/closed:{tmp_path}"}
+    assert "not found" in memreport("run", "no-such-command", env=env, status=127).stderr
+    (tmp_path / "closed").rmdir()
     (tmp_path / "text").write_text("echo hello\n")
-    assert "Permission denied" in memreport("run", tmp_path / "text", status=126).stderr
+    assert "Permission denied" in memreport("run", "text", env=env, status=126).stderr
     (tmp_path / "text").chmod(0o755)
     assert memreport("run", tmp_path / "text").stdout == "hello\n"
     assert "give a command" in memreport("run", "--", status=2).stderr

@@ -160,12 +160,26 @@ static void wait_a_while(supervised *child, double wait_s)
     }
 }
 
+static gboolean is_on_path(const char *program)
+{
+    g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *path = g_build_filename(*folder, program, NULL);
+        if (access(path, F_OK) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* execvp reports a closed folder on the path as if the program were in it. Shells do not. */
 static gboolean cannot_run(const char *program, measurement *result, GError **error)
 {
-    result->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-    if (errno == ENOENT && !strchr(program, '/'))
-        return error_set(error, "cannot run %s: command not found", program);
-    return error_errno(error, "cannot run %s", program);
+    int cause = errno;
+    gboolean missing =
+        (cause == ENOENT || cause == EACCES) && !strchr(program, '/') && !is_on_path(program);
+    result->exit_status = missing || cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+    return error_set(error, "cannot run %s: %s", program,
+                     missing ? "command not found" : g_strerror(cause));
 }
 
 gboolean supervise(char **argv, sample_sink sink, void *data, measurement *result, GError **error)
