@@ -7,7 +7,7 @@ import pathlib
 import harness
 
 # The later suites read the file that the first generates.
-SUITES = ["sge", "slurm", "export", "capacity", "backtest", "mail", "measure"]
+SUITES = ["sge", "slurm", "export", "capacity", "backtest", "mail", "measure", "scale"]
 
 
 def main() -> None:

@@ -71,6 +71,8 @@
   # Example. Logs, as globs. By default those of this host's server. Whoever may
   # not read them is answered by qstat.
   #accounting: ["/var/spool/pbs/server_priv/accounting/2*"]
+  # Keep an index of each log's end times and job numbers.
+  #index: true
 
 #advice:
   # Advice rests on the runs that ended this recently.

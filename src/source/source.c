@@ -171,15 +171,24 @@ static gboolean add_pbs(GPtrArray *sources, char **patterns, const job_query *qu
     return TRUE;
 }
 
+scheduler_kind source_find_scheduler(void)
+{
+    /* The environment is set on purpose, while sacct may merely be installed. */
+    const char *sge_root = g_getenv("SGE_ROOT");
+    if (sge_root && *sge_root)
+        return SCHEDULER_GRIDENGINE;
+    return !pbs_is_chosen() && is_installed("sacct") ? SCHEDULER_SLURM : pbs_find_scheduler();
+}
+
 GPtrArray *sources_of_site(const site_config *config, const job_query *query, GError **error)
 {
     gboolean slurm = slurm_is_configured(&config->slurm);
     g_auto(GStrv) sge = g_strdupv(config->sge.accounting);
     g_auto(GStrv) pbs = g_strdupv(config->pbs.accounting);
     if (!slurm && !sge && !pbs && !config->files) {
-        /* $SGE_ROOT is set on purpose, while sacct may merely be installed. */
-        sge = sge_find_accounting();
-        slurm = !sge && is_installed("sacct");
+        scheduler_kind found = source_find_scheduler();
+        slurm = found == SCHEDULER_SLURM;
+        sge = found == SCHEDULER_GRIDENGINE ? sge_find_accounting() : NULL;
         pbs = slurm || sge ? NULL : pbs_find_accounting();
     }
 

@@ -17,6 +17,9 @@ struct job_source {
     gboolean single_use; /* a pipe */
 };
 
+/* This host's scheduler, found as its own tools find it, or SCHEDULER_UNKNOWN. */
+scheduler_kind source_find_scheduler(void);
+
 /* Each returns a list of job_source that owns them. */
 
 /* The files named on the command line. */
