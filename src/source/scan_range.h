@@ -41,7 +41,7 @@ typedef struct {
 
 static inline gboolean block_summary_has(const block_summary *block, line_kind kind)
 {
-    return (block->kinds >> kind) & 1;
+    return (block->kinds & 1U << kind) != 0;
 }
 
 static inline void block_summary_add(block_summary *block, const line_key *key)
