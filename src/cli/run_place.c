@@ -6,6 +6,7 @@
 #include "analysis/directive.h"
 #include "source/pbs/pbs.h"
 #include "source/slurm/slurm.h"
+#include "source/source.h"
 #include "util/label.h"
 #include "util/span.h"
 
@@ -64,10 +65,7 @@ static scheduler_kind scheduler_of_site(const site_config *config)
         return SCHEDULER_GRIDENGINE;
     if (config->pbs.accounting)
         return MAX(pbs_find_scheduler(), SCHEDULER_PBS);
-    if (*text_in("SGE_ROOT"))
-        return SCHEDULER_GRIDENGINE;
-    g_autofree char *sacct = g_find_program_in_path("sacct");
-    return sacct ? SCHEDULER_SLURM : pbs_find_scheduler();
+    return source_find_scheduler();
 }
 
 static void read_job(run_place *place)

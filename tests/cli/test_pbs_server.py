@@ -81,6 +81,11 @@ def test_running_jobs(site):
     assert site.states("job", PBS_JOBID="5[2].head.example.org") == [("5[2]", "RUNNING")]
 
 
+def test_a_stray_sacct_does_not_hide_the_named_server(site):
+    site.install("sacct", "raise SystemExit(1)")
+    assert site.states("job", "1", PATH=site.root / "bin") == [("1", "RUNNING")]
+
+
 def test_finished_jobs_come_from_the_history_without_the_logs(site):
     assert site.states("job", "2.head") == [("2", "COMPLETED")]
     assert site.states("job", "5", "5[1]") == [("5[1]", "COMPLETED"), ("5[2]", "RUNNING")]

@@ -14,7 +14,7 @@
 #define WALKING_SHARE 0.003
 #define WALKING_CREDIT_S 0.03
 #define MOST_WALKING_CREDIT_S 30.0
-#define FIRST_WALK_S_PER_GIB 0.008
+#define FIRST_WALK_S_PER_GIB 0.01
 
 /* The size holds still once it has not moved for as long as this many walks would take. */
 #define STEADY_WALKS 20
