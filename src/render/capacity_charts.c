@@ -192,7 +192,7 @@ typedef struct {
     const char *names[2];
     const char *pale_name;
     chart_axis x;
-    label y_title;
+    chart_axis y; /* just a title, unless it is not linear */
     double values[CHART_TICK_LIMIT][2];
     double pale_values[CHART_TICK_LIMIT][2];
 } bar_pairs;
@@ -207,8 +207,8 @@ static void chart_bars(chart_set *set, const bar_pairs *bars)
     }
     if (!any[0] && !any[1])
         return;
-    chart_axis y = chart_axis_from_zero(bars->y_title, most);
-    chart *figure = chart_new(WIDE, SHORT, bars->caption, &bars->x, &y);
+    chart_axis y = bars->y.count > 0 ? bars->y : chart_axis_from_zero(bars->y.title, most);
+    chart *figure = chart_new(WIDE, bars->y.count > 0 ? TALL : SHORT, bars->caption, &bars->x, &y);
     for (int side = 0; side < 2; side++) {
         if (!any[side])
             continue;
@@ -234,7 +234,7 @@ static void chart_nodes(chart_set *set)
                       {"As requested", "Right-sized"},
                       "More if jobs pack poorly",
                       chart_axis_of_categories(label_printf("Node shape (cores:memory)")),
-                      label_printf("Nodes")};
+                      {label_printf("Nodes")}};
     for (guint i = 0; i < capacity_rows(set->report, TABLE_NODES); i++) {
         const capacity_what_if *row = capacity_row(set->report, TABLE_NODES, i);
         if (row->scenario == AS_REQUESTED)
@@ -254,17 +254,16 @@ static void chart_waits(chart_set *set)
     for (; count < capacity_rows(set->report, TABLE_WAITS) && rows[count].basis == WAIT_BY_CORE;
          count++)
         longest_s = MAX(longest_s, rows[count].p90_s);
-    gint64 unit_s = longest_s >= 2 * HOUR_S ? HOUR_S : longest_s >= 2 * MINUTE_S ? MINUTE_S : 1;
     bar_pairs bars = {"Wait by memory per core",
                       {"first", "second"},
                       {"Median", "90% of jobs within"},
                       NULL,
                       chart_axis_of_categories(label_printf("Memory requested per core (bytes)")),
-                      label_printf("Wait (%ss)", capacity_step_label(unit_s).text)};
+                      chart_axis_of_durations(label_printf("Wait (log scale)"), longest_s)};
     for (guint i = 0; i < count; i++) {
         chart_axis_add_category(&bars.x, capacity_wait_label(&rows[i]));
-        bars.values[i][0] = (double)rows[i].median_s / (double)unit_s;
-        bars.values[i][1] = (double)rows[i].p90_s / (double)unit_s;
+        bars.values[i][0] = log1p((double)rows[i].median_s);
+        bars.values[i][1] = log1p((double)rows[i].p90_s);
     }
     chart_bars(set, &bars);
 }
@@ -276,7 +275,7 @@ static void chart_months(chart_set *set)
                       {line_names[LEVEL_RESIDENT], line_names[LEVEL_VIRTUAL]},
                       NULL,
                       chart_axis_of_categories(label_printf("Month")),
-                      label_printf("Used (%%)")};
+                      {label_printf("Used (%%)")}};
     guint count = capacity_rows(set->report, TABLE_MONTHS);
     for (guint i = count - MIN(count, CAPACITY_MONTHS_SHOWN); count > 1 && i < count; i++) {
         const capacity_group *row = capacity_row(set->report, TABLE_MONTHS, i);

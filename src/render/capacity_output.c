@@ -123,13 +123,12 @@ static json_object *view_of_section(const capacity_view *view, const capacity_se
         add_cell(cells, heading, heading + strspn(heading, ">~"));
     }
     json_object *rows = view_add_list(result, "rows");
-    for (guint i = 0; i < section->cells->len; i++) {
-        if (i % section->columns == 0) {
-            json_object *row = json_object_new_object();
-            cells = view_add_list(row, "cells");
-            json_object_array_add(rows, row);
-        }
-        add_cell(cells, section->headings[i % section->columns], section->cells->pdata[i]);
+    for (guint first = 0; first < section->cells->len; first += section->columns) {
+        json_object *row = json_object_new_object();
+        cells = view_add_list(row, "cells");
+        for (guint i = 0; i < section->columns; i++)
+            add_cell(cells, section->headings[i], section->cells->pdata[first + i]);
+        json_object_array_add(rows, row);
     }
     capacity_add_charts(result, view->report, section, view->most);
     return result;

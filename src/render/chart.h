@@ -25,6 +25,9 @@ chart_axis chart_axis_from_zero(label title, double most);
 /* Over the base-2 logarithms of sizes in bytes. */
 chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most, int most_ticks);
 
+/* Over log1p of durations in seconds, from 0. */
+chart_axis chart_axis_of_durations(label title, gint64 most_s);
+
 /* Over Unix seconds, labelled in local time. */
 chart_axis chart_axis_of_times(gint64 since, gint64 until);
 

@@ -43,6 +43,20 @@ chart_axis chart_axis_of_sizes(label title, gint64 least, gint64 most, int most_
     return axis;
 }
 
+chart_axis chart_axis_of_durations(label title, gint64 most_s)
+{
+    static const struct {
+        gint64 seconds;
+        const char *text;
+    } marks[] = {{0, "0"},        {10, "10 s"},     {MINUTE_S, "1 min"},  {10 * MINUTE_S, "10 min"},
+                 {HOUR_S, "1 h"}, {DAY_S, "1 day"}, {10 * DAY_S, "10 d"}, {100 * DAY_S, "100 d"}};
+    chart_axis axis = {title};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks) && (i < 2 || marks[i - 1].seconds < most_s); i++)
+        add_tick(&axis, log1p((double)marks[i].seconds), label_printf("%s", marks[i].text));
+    axis.high = fmax(axis.ticks[axis.count - 1].at, log1p((double)most_s));
+    return axis;
+}
+
 static gint64 midnight_of(gint64 instant)
 {
     civil_time day = timestamp_to_civil(instant, ZONE_LOCAL);
