@@ -97,7 +97,9 @@ def measure(bench: harness.Bench, inside: list[str]) -> None:
     # The first read also brings the tables into the server's memory, for both sides.
     everything = bench.time(ours("--all-users", days=history.DAYS), runs=3)
     week = bench.time(ours("--all-users"), runs=7)
-    bench.compare(f"Slurm, all users, 7 days ({jobs()})", week, "`sacct`", sacct("-a"), "40x, 50 MB")
+    bench.compare(
+        f"Slurm, all users, 7 days ({jobs()})", week, "`sacct`", sacct("-a"), "40x, 50 MB"
+    )
 
     user = f"--user={history.BUSY_USER}"
     peer = sacct(user)

@@ -12,7 +12,7 @@ DAYS = 70
 USERS = [f"user{number:03}" for number in range(500)]
 FIRST_UID = 2001
 BUSY_USER = USERS[0]
-BUSY_SHARE = 0.032
+BUSY_SHARE = 0.034
 NO_VAL = 4294967294
 PER_CPU = 1 << 63
 BATCH, EXTERN = -5, -4
@@ -121,9 +121,9 @@ class History:
             task = size // tasks
             self.steps.write(
                 f"{self.count}\t{number}\t{name}\t{state if size == peak else COMPLETED}\t{tasks}\t"
-                f"{min(work.nodes, tasks)}\t{nodes}\t{times[0]}\t{times[1]}\t{cpu_s}\t{cpu_s // 50}\t"
-                f"{tres}\t{usage(task, cpu_s)}\t{usage(min(task * 9 // 8, size), cpu_s)}\t"
-                f"{usage(size, cpu_s)}\n"
+                f"{min(work.nodes, tasks)}\t{nodes}\t{times[0]}\t{times[1]}\t{cpu_s}\t"
+                f"{cpu_s // 50}\t{tres}\t{usage(task, cpu_s)}\t"
+                f"{usage(min(task * 9 // 8, size), cpu_s)}\t{usage(size, cpu_s)}\n"
             )
 
         write_step(BATCH, "batch", 1, (start, end), 12 << 20 if work.steps else peak)

@@ -74,8 +74,10 @@ class Lab:
         """Waits until accounting has the end of each job and of its steps."""
         for job in jobs:
             wait_until(
-                lambda job=job: (states := self.states(job))
-                and not any(state in UNFINISHED for state in states),
+                lambda job=job: (
+                    (states := self.states(job))
+                    and not any(state in UNFINISHED for state in states)
+                ),
                 f"the end of job {job}",
             )
 

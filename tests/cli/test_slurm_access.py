@@ -45,12 +45,17 @@ def test_tcp_and_slurmdbd_conf(count, slurm_db):
 
 
 def test_keys_override_slurmdbd_conf(count, slurm_db):
-    conf = slurm_db.write(f"StorageHost=unix:{slurm_db.server.socket}\nStorageUser=x\nStoragePass=y")
+    conf = slurm_db.write(
+        f"StorageHost=unix:{slurm_db.server.socket}\nStorageUser=x\nStoragePass=y"
+    )
     assert count("--config", slurm_db.config(slurmdbd_conf=conf, socket=None, database=None)) == 98
 
 
 def test_the_backup_host_and_the_password_script(count, slurm_db):
-    script = slurm_db.write(f"#!/bin/sh\ncat {slurm_db.write(PASSWORD)}\n", mode=0o700)
+    token = slurm_db.write(f"TOKEN={PASSWORD}\n")
+    script = slurm_db.write(
+        f"#!/bin/sh\ntest $SLURM_STORAGE_USER = memreport && cat {token}", 0o700
+    )
     conf = slurm_db.write(
         f"StorageHost=unix:{slurm_db.server.folder}/none\nStorageBackupHost=127.0.0.1\n"
         f"StoragePort={slurm_db.server.port}\nStorageUser=memreport\nStoragePassScript={script}"
@@ -68,7 +73,9 @@ def test_a_server_that_allows_one_connection(count, slurm_db):
         "CREATE USER single@localhost IDENTIFIED BY 'x' WITH MAX_USER_CONNECTIONS 1;"
         "GRANT SELECT ON slurm_acct_db.* TO single@localhost"
     )
-    assert count("--config", slurm_db.config(user="single", password_file=slurm_db.write("x"))) == 98
+    assert (
+        count("--config", slurm_db.config(user="single", password_file=slurm_db.write("x"))) == 98
+    )
 
 
 def test_wrong_credentials(refused, slurm_db):
@@ -120,7 +127,9 @@ def relay(database, limit, stall=False):
 
     def serve():
         client = stack.enter_context(listener.accept()[0])
-        upstream = stack.enter_context(socket.create_connection(("127.0.0.1", database.server.port)))
+        upstream = stack.enter_context(
+            socket.create_connection(("127.0.0.1", database.server.port))
+        )
         threading.Thread(target=pump, args=(client, upstream, 1 << 30), daemon=True).start()
         pump(upstream, client, limit)
 

@@ -59,6 +59,14 @@ def test_multinode_sequential_steps(case):
     assert steps.outcome("relax") >= 2 * 10 * GIB
 
 
+@pytest.mark.parametrize(("cores", "gib"), [(8, 10), (12, 15), (4, 18), (64, 18)])
+def test_the_size_of_a_node_bounds_the_busiest(memreport, data, tmp_path, cores, gib):
+    (tmp_path / "site.yaml").write_text(f"limits: {{node_cores: {cores}}}")
+    path = data / "cases" / "multinode-sequential-steps" / "sacct.txt"
+    (job,) = memreport.rows("export", "--input", path, "--config", tmp_path / "site.yaml")
+    assert int(job["node_peak_bytes"]) == pytest.approx(gib * GIB, rel=0.001)
+
+
 def test_old_reqmem_suffixes(case, memreport, data, tmp_path):
     old = case("old-reqmem-suffixes")
     old.assert_scores(25, 50.1, 75)

@@ -83,7 +83,10 @@ def test_a_nodes_size_is_not_taken_for_a_request(commands, size, requested):
 @pytest.mark.parametrize(
     ("behaviour", "cause"),
     [
-        ({"err": "sacct: error: refused", "then": "sys.exit(1)"}, "status 1: sacct: error: refused"),
+        (
+            {"err": "sacct: error: refused", "then": "sys.exit(1)"},
+            "status 1: sacct: error: refused",
+        ),
         ({"out": FINISHED, "then": "sys.exit(3)"}, "exit status 3"),
         ({"out": FINISHED, "then": "os.abort()"}, "signal"),
         ({"out": FINISHED, "then": "time.sleep(100)"}, "did not finish within 3 s"),
@@ -111,7 +114,7 @@ def test_a_missing_program(commands):
     ("behaviour", "cause"),
     [
         ({"err": "sstat: error: rc = Invalid user id"}, "only a job's owner"),
-        ({"err": "sstat: error: Socket timed out"}, "Socket timed out"),
+        ({"err": "sstat: error: No steps running for job 8\nsstat: error: Timeout"}, "Timeout"),
         ({"then": "time.sleep(100)"}, "did not finish within 3 s"),
     ],
 )

@@ -97,7 +97,9 @@ def test_saved_sacct_text_gives_the_same_jobs(memreport, slurm_db, jobs, tmp_pat
     # Only the nodes' size shows that legacy_b 1001 asked for nothing.
     (tmp_path / "site.yaml").write_text("limits: {node_memory: 4000M}")
     for name in ("sacct.psv", "sacct-default-units.psv"):
-        saved = memreport.rows("export", "--input", FOLDER / name, "--config", tmp_path / "site.yaml")
+        saved = memreport.rows(
+            "export", "--input", FOLDER / name, "--config", tmp_path / "site.yaml"
+        )
         for job in saved:
             job["user"] = job["user"].replace("frank", frank())
         # The file has no QOS and no TRESUsageInMin, and sacct does not print the request's form.
@@ -168,7 +170,7 @@ def rebuild(server, sample, version):
 def test_every_release_gives_the_same_figures(memreport, export, server, slurm_db, jobs, version):
     database = rebuild(server, slurm_db, version)
     found = export(database)
-    shown = memreport("job", "1086+1", "1027", "--slurmdbd-conf", database.slurmdbd_conf()).stdout
+    shown = memreport("job", "1086+1", "1027", "--config", database.config()).stdout
     assert "1086+1" in shown and "batch" in shown
     if version != "17.11":
         assert without(found, "qos") == without(jobs, "qos")
@@ -201,7 +203,8 @@ def test_a_selection_equals_a_filter_on_everything(export, slurm_db, jobs, optio
 
 @pytest.mark.parametrize("option", ["--user", "--account", "--partition", "--cluster"])
 @pytest.mark.parametrize(
-    "text", ["ALICE", "alice ", "BIO", "Main", "%", "' OR 1=1 -- ", "\\", "`", "{names}", b"\xe9\xff"]
+    "text",
+    ["ALICE", "alice ", "BIO", "Main", "%", "' OR 1=1 -- ", "\\", "`", "{names}", b"\xe9\xff"],
 )
 def test_users_text_stays_text_and_matches_exactly(export, slurm_db, option, text):
     assert export(slurm_db, option, text) == []

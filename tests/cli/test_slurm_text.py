@@ -157,7 +157,9 @@ def test_what_cannot_be_read_is_named(said, text, cause):
 def test_assumptions_are_stated(read, said):
     assert read(dropping("NTasks")) == read(TABLE)
     assert "NTasks" in said(dropping("NTasks"))
-    assert "without -X" in said("".join(f"{line}\n" for line in TABLE.split("\n") if "." not in line))
+    assert "without -X" in said(
+        "".join(f"{line}\n" for line in TABLE.split("\n") if "." not in line)
+    )
     long_name = [ROWS[0], ["7", "a_very_long_name", *ROWS[1][2:]], *ROWS[2:]]
     assert "cut JobName short" in said(fixed(long_name, JobName=10))
 

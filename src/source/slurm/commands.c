@@ -138,7 +138,7 @@ static gboolean read_command(session *live, const read_request *request, const c
     const char *said = command_complaint(input_command(in));
     if (g_str_has_prefix(said, live->noise))
         said += strlen(live->noise);
-    if (strstr(said, "error") || strstr(said, "no steps running"))
+    if (strstr(said, "error"))
         *complaint = g_strstrip(g_strdup(said));
     return !silent || *complaint ||
            error_set(error, "%s printed nothing, not even a header%s%s", argv[0], *said ? ": " : "",
@@ -200,11 +200,14 @@ static gboolean read_finished(session *live, const char *jobs, GError **error)
     return TRUE;
 }
 
-/* A job between two steps, or one that has just ended, is no fault. */
+/* A job between two steps is no fault, but any error beside that is. */
 static gboolean is_idle_complaint(const char *complaint)
 {
-    g_autofree char *lower = g_ascii_strdown(complaint, -1);
-    return strstr(lower, "no steps running") != NULL;
+    g_auto(GStrv) errors = g_strsplit(complaint, "error: ", -1);
+    for (char **said = errors + 1; *said; said++)
+        if (g_ascii_strncasecmp(*said, "no steps running", MIN(strlen(*said), 16)) != 0)
+            return FALSE;
+    return errors[1] != NULL;
 }
 
 static gboolean read_sstat(session *live, const char *fields, const char *jobs, GError **error)

@@ -14,6 +14,7 @@
 
 #define DEFAULT_PORT 3306
 #define SOCKET_PREFIX "unix:"
+#define TOKEN_PREFIX "TOKEN="
 
 gboolean slurm_is_configured(const slurm_config *config)
 {
@@ -70,24 +71,27 @@ static void offer_parameters(slurm_tls_config *tls, const char *parameters)
     }
 }
 
-/* From Slurm 25.11 a program may print the password. */
+/* From Slurm 25.11 a program may print TOKEN=password. */
 static gboolean run_password_script(db_login *login, const char *script, GError **error)
 {
-    const char *argv[] = {script, NULL};
+    const slurm_config *settings = &login->settings;
+    label port = label_printf("%d", (int)settings->port);
     g_auto(GStrv) environment = g_get_environ();
-    environment = g_environ_setenv(environment, "SLURM_STORAGE_USER", login->settings.user, TRUE);
-    if (login->settings.host)
-        environment =
-            g_environ_setenv(environment, "SLURM_STORAGE_HOST", login->settings.host, TRUE);
-    environment =
-        g_environ_setenv(environment, "SLURM_STORAGE_LOC", login->settings.database, TRUE);
-    environment = g_environ_setenv(environment, "SLURM_STORAGE_PORT",
-                                   label_printf("%d", (int)login->settings.port).text, TRUE);
-    command_options options = {argv, environment, .timeout_s = login->settings.connect_timeout_s};
-    login->password = command_output(&options, error);
-    if (login->password)
-        g_strchomp(login->password);
-    return login->password != NULL;
+    environment = g_environ_setenv(environment, "SLURM_STORAGE_HOSTNAME",
+                                   settings->host ? settings->host : "localhost", TRUE);
+    environment = g_environ_setenv(environment, "SLURM_STORAGE_PORT", port.text, TRUE);
+    environment = g_environ_setenv(environment, "SLURM_STORAGE_USER", settings->user, TRUE);
+    const char *argv[] = {script, NULL};
+    command_options options = {argv, environment, .timeout_s = settings->connect_timeout_s};
+    g_autofree char *output = command_output(&options, error);
+    if (!output)
+        return FALSE;
+    if (!g_str_has_prefix(output, TOKEN_PREFIX))
+        return error_set(error, "the output of %s does not start with " TOKEN_PREFIX, script);
+    const char *token = output + strlen(TOKEN_PREFIX);
+    g_free(login->password);
+    login->password = g_strndup(token, strcspn(token, "\r\n"));
+    return TRUE;
 }
 
 static gboolean offer_conf(db_login *login, const char *path, GHashTable *conf, GError **error)
@@ -148,7 +152,7 @@ db_login *db_login_new(const slurm_config *config, GError **error)
         settings->port = DEFAULT_PORT;
 
     const char *script = conf ? g_hash_table_lookup(conf, "storagepassscript") : NULL;
-    if (script && !login->password && !run_password_script(login, script, error))
+    if (script && !config->password_file && !run_password_script(login, script, error))
         return NULL;
     return g_steal_pointer(&login);
 }

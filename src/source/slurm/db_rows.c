@@ -27,6 +27,7 @@ enum {
     JOB_START,
     JOB_END,
     JOB_SUSPENDED,
+    JOB_NODES,
     JOB_MEMORY_ASKED,
     JOB_TRES,
     STEP_ID,
@@ -188,7 +189,7 @@ static void read_allocation(const db_row *row, const db_context *context, slurm_
 {
     allocation held = parse_allocation(db_field(row, JOB_TRES), context->catalog);
     run->job.cores = held.cpus;
-    run->job.nodes = held.nodes;
+    run->job.nodes = held.nodes > 0 ? held.nodes : db_number(row, JOB_NODES, COUNT_LIMIT);
     run->job.gpus = held.gpus;
 
     guint64 asked = 0;

@@ -37,8 +37,19 @@ static gint64 largest_at_most(const slurm_step *step)
     return step->largest_bytes > 0 ? step->largest_bytes : step->total_bytes;
 }
 
-/* The layout is not recorded, but every other node held at least one task. */
-static gint64 busiest_node(const slurm_step *step)
+/* The layout is not recorded, but every other node held at least one task, and none held more than
+ * its CPUs allow. A node size that the job itself disproves is ignored. */
+static gint64 most_tasks_on_a_node(const slurm_run *run, const slurm_step *step)
+{
+    gint64 most = tasks_of(step) - (nodes_of(step) - 1);
+    if (run->node_cpus <= 0 || step->cpus < tasks_of(step) ||
+        run->node_cpus * nodes_of(step) < step->cpus ||
+        run->node_cpus * run->job.nodes < run->job.cores)
+        return most;
+    return MIN(most, divide_up(run->node_cpus, step->cpus / tasks_of(step)));
+}
+
+static gint64 busiest_node(const slurm_run *run, const slurm_step *step)
 {
     gint64 total = slurm_step_total(step);
     gint64 others = nodes_of(step) - 1;
@@ -47,7 +58,7 @@ static gint64 busiest_node(const slurm_step *step)
     gint64 largest = largest_at_most(step);
     gint64 smallest = MAX(step->smallest_bytes, total - size_times(largest, tasks_of(step) - 1));
     gint64 bound = MIN(total - size_times(MAX(smallest, 0), others),
-                       size_times(largest, tasks_of(step) - others));
+                       size_times(largest, most_tasks_on_a_node(run, step)));
     return MAX(bound, largest_at_least(step));
 }
 
@@ -96,7 +107,7 @@ static overlap largest_overlap(const slurm_run *run)
         const slurm_step *step = slurm_run_step(run, i);
         if (!slurm_step_is_measured(step))
             continue;
-        step_event start = {step->start, slurm_step_total(step), busiest_node(step)};
+        step_event start = {step->start, slurm_step_total(step), busiest_node(run, step)};
         events[count++] = start;
         events[count++] = (step_event){end_of(step), -start.total_change, -start.node_change};
     }

@@ -50,6 +50,7 @@ void slurm_run_reset(slurm_run *run)
     run->job = job_unknown;
     run->job.scheduler = SCHEDULER_SLURM;
     run->request = (slurm_request){UNKNOWN, UNKNOWN, SCOPE_UNKNOWN, UNKNOWN, ""};
+    run->node_cpus = UNKNOWN;
     run->steps_lost = FALSE;
     g_array_set_size(run->steps, 0);
     g_string_chunk_clear(run->strings);
@@ -104,6 +105,9 @@ gboolean slurm_run_emit(slurm_run *run, const read_request *request, GError **er
         return TRUE;
     if (job->cpu_s == UNKNOWN)
         job->cpu_s = cpu_seconds_of_steps(run);
+    if (job->nodes > 1)
+        run->node_cpus =
+            config_partition(request->config, job->cluster, job->partition)->node_cores;
     slurm_request_derive(run);
     slurm_peak_derive(run);
 

@@ -56,6 +56,7 @@ typedef struct {
     job_record job;
     slurm_request request;
     GArray *steps;       /* slurm_step */
+    gint64 node_cpus;    /* the most that a node has, where the configuration says */
     gboolean steps_lost; /* a record of one of its steps could not be read */
     GStringChunk *strings;
 } slurm_run;
