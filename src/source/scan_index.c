@@ -8,6 +8,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "source/cache.h"
+
 /* Also tells another byte order from ours. */
 #define MAGIC G_GUINT64_CONSTANT(0x6d656d7265700001)
 #define SUFFIX ".index"
@@ -54,11 +56,6 @@ static uid_t owner_of(const char *path)
 static char *shared_folder(const scan_options *options)
 {
     return options->state_dir ? g_build_filename(options->state_dir, "index", NULL) : NULL;
-}
-
-static char *own_folder(void)
-{
-    return g_build_filename(g_get_user_cache_dir(), "memreport", NULL);
 }
 
 static gboolean publishes(const scan_options *options)
@@ -131,7 +128,7 @@ void scan_index_load(scan_index *index, index_subject *subject)
 {
     const scan_options *options = subject->options;
     g_autofree char *shared_place = shared_folder(options);
-    g_autofree char *own_place = own_folder();
+    g_autofree char *own_place = cache_folder();
     index_header shared_header = {0};
     index_header own_header = {0};
     g_autoptr(GArray) shared =
@@ -207,22 +204,15 @@ static void write_index(const char *folder, const scan_index *index, const index
         unlink(draft);
 }
 
-/* Under sudo, HOME may be another user's, who could not remove what root left there. */
-static gboolean make_own_folder(const char *folder)
-{
-    g_autofree char *home = g_path_get_dirname(g_get_user_cache_dir());
-    return (geteuid() != 0 || owner_of(home) == 0) && g_mkdir_with_parents(folder, 0700) == 0;
-}
-
 void scan_index_save(const scan_index *index, const index_subject *subject)
 {
     static gboolean tidied; /* once a run: a site may have thousands of daily files */
     gboolean shared = publishes(subject->options);
-    g_autofree char *folder = shared ? shared_folder(subject->options) : own_folder();
+    g_autofree char *folder = shared ? shared_folder(subject->options) : cache_folder();
     /* Others may open an index by its name, which needs the file's content, but not list them. */
     if (shared && mkdir(folder, 0700) == 0)
         chmod(folder, 0711);
-    if (!shared && !make_own_folder(folder))
+    if (!shared && !cache_prepare())
         return;
     write_index(folder, index, subject, shared && is_public(subject->path) ? 0644 : 0600);
     if (!tidied)

@@ -59,6 +59,7 @@ def cell(memreport, tmp_path):
                 path.write_text(f"#!/bin/sh\nPATH={os.defpath}\n{script}\n")
                 path.chmod(0o755)
         env = {"SGE_ROOT": tmp_path / "root", "SGE_CELL": "east", "PATH": tmp_path / "bin"}
+        env["XDG_CACHE_HOME"] = tmp_path / "cache"
         done = memreport(*args, "--config", tmp_path / "config", env=env, status=status)
         done.words = " ".join((done.stdout + done.stderr).split())
         return done
@@ -72,6 +73,14 @@ def test_the_cell_is_found_and_qconf_gives_its_rules(cell):
     assert sorted(row[1] for row in rows) == ["1", "2", "3"]
     assert {(row[0], row[14]) for row in rows} == {("hpc-east", str(3 * GIB))}
     assert done.stderr == ""
+
+
+def test_qconf_is_asked_again_only_when_its_answer_is_old(cell, tmp_path):
+    calls = tmp_path / "calls"
+    first = cell("export", qconf=f"echo >>'{calls}'; echo '{COMPLEXES}'")
+    assert (cell("export").stdout, calls.read_text()) == (first.stdout, "\n")
+    os.utime(tmp_path / "cache" / "memreport" / "qconf-sc", (0, time.time() - 3600))
+    assert (cell("export").stdout, calls.read_text()) == (first.stdout, "\n\n")
 
 
 def test_other_files_are_not_given_this_cells_rules(cell, data):

@@ -3,12 +3,11 @@
 #include <fnmatch.h>
 #include <glob.h>
 
+#include "source/sge/qconf.h"
 #include "source/sge/sge.h"
-#include "util/error.h"
 #include "util/file.h"
 
 #define COMPLEXES_LIMIT_BYTES MIB
-#define QCONF_TIMEOUT_S 10
 #define DEBIAN_ROOT "/var/lib/gridengine"
 
 /* Debian's commands need no $SGE_ROOT. A site with sacct has moved on from what lies there. */
@@ -67,18 +66,10 @@ gboolean sge_site_owns(const sge_config *config, const input *in)
 
 static sge_resources *ask_qconf(const read_request *request)
 {
-    const char *argv[] = {"qconf", "-sc", NULL};
-    command_options options = {
-        .argv = argv, .timeout_s = MIN(request->config->command_timeout_s, QCONF_TIMEOUT_S)};
     g_autoptr(GError) error = NULL;
-    g_autoptr(command) qconf = command_start(&options, &error);
-    g_autofree char *text = qconf ? command_read_all(qconf, &error) : NULL;
+    g_autofree char *text = sge_qconf_complexes(request->config, &error);
     sge_resources *resources =
         text ? sge_resources_new(&request->config->sge, text, "what qconf printed", &error) : NULL;
-    if (text && !resources && *command_complaint(qconf)) {
-        g_clear_error(&error);
-        error_set(&error, "qconf: %s", command_complaint(qconf));
-    }
     if (!resources)
         read_log_assume(request->log, "The site's memory rules and defaults are not known (%s).",
                         error->message);
