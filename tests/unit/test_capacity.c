@@ -78,6 +78,7 @@ TEST(the_spool_gives_back_what_it_took)
         assert_true(spool_add(spool, &sample, NULL));
     }
     gint64 seen = 0;
+    assert_true(spool_settle(spool, NULL));
     assert_true(spool_visit(spool, check_sample, &seen, NULL));
     assert_int_equal(seen, count);
     spool_free(spool);

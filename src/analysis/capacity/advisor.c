@@ -4,8 +4,6 @@
 #include "analysis/capacity/keys.h"
 #include "analysis/directive.h"
 
-#define MEMO_SLOTS 1024
-
 typedef struct {
     guint64 key;
     guint number;
@@ -35,14 +33,6 @@ typedef struct {
     site_member *member;
 } workload_evidence;
 
-/* What a job's owner, name and cores led to. */
-typedef struct {
-    guint64 key;
-    site_member *member;
-    gint64 number;
-    workload_kind kind;
-} name_memo;
-
 /* Of a workload to lower. */
 typedef struct {
     const workload_evidence *work;
@@ -66,7 +56,6 @@ struct site_advisor {
     GPtrArray *gains;
     guint limit;
     guint member_limit;
-    name_memo memos[MEMO_SLOTS];
 };
 
 static void free_workload(gpointer work)
@@ -189,23 +178,6 @@ static gint64 number_workload(site_advisor *advisor, site_member *member, guint6
     return number;
 }
 
-/* Like jobs come in batches under one name, which is then folded only once. */
-static const name_memo *recall(site_advisor *advisor, job_record *job)
-{
-    guint64 owner = key_with_text(key_with_text(0, job->cluster), job->user);
-    guint64 sized = key_with_number(owner, (guint64)job->cores);
-    guint64 named = key_with_text(key_with_text(sized, job->name), job->comment);
-    guint64 key = key_with_number(named, (guint64)job->array_id);
-    name_memo *memo = &advisor->memos[key % MEMO_SLOTS];
-    if (memo->member && memo->key == key)
-        return memo;
-    site_member *member = find_member(advisor, owner);
-    workload_kind kind = workload_namer_apply(advisor->namer, job);
-    gint64 number = number_workload(advisor, member, key_with_text(sized, job->workload));
-    *memo = (name_memo){key, member, number, kind};
-    return memo;
-}
-
 static guint64 form_of(const job_record *job, workload_kind kind)
 {
     guint64 words = job->scheduler | job->request.scope << 8 | job->request.kind << 16 | kind << 24;
@@ -215,8 +187,7 @@ static guint64 form_of(const job_record *job, workload_kind kind)
     return key_with_text(key_with_text(key, job->partition), job->request.name);
 }
 
-static void note_if_newest(site_advisor *advisor, workload_evidence *work, job_record *job,
-                           workload_kind kind)
+static void note_if_newest(workload_evidence *work, const job_record *job, workload_kind kind)
 {
     run_stamp stamp = {
         {job->submit >= 0 ? job->submit : job->start, job->start, job->end, job->requested_bytes}};
@@ -229,8 +200,6 @@ static void note_if_newest(site_advisor *advisor, workload_evidence *work, job_r
     if (order == 0 && stamp.form <= work->newest_stamp.form)
         return;
     if (!work->newest || stamp.form != work->newest_stamp.form) {
-        if (!*job->workload)
-            workload_namer_apply(advisor->namer, job);
         job_free(work->newest);
         work->newest = job_copy(job);
         work->kind = kind;
@@ -240,15 +209,18 @@ static void note_if_newest(site_advisor *advisor, workload_evidence *work, job_r
 
 gint64 advisor_add(site_advisor *advisor, job_record *job)
 {
-    job->workload = "";
-    const name_memo *memo = recall(advisor, job);
-    workload_evidence *work = memo->number < 0 ? NULL : advisor->workloads->pdata[memo->number];
-    run_facts run = run_facts_of(job, memo->kind);
-    evidence_add(work ? &work->runs : &memo->member->runs, &run);
+    guint64 key = key_with_text(key_with_text(0, job->cluster), job->user);
+    site_member *member = find_member(advisor, key);
+    workload_kind kind = workload_namer_apply(advisor->namer, job);
+    key = key_with_number(key_with_text(key, job->workload), (guint64)job->cores);
+    gint64 number = number_workload(advisor, member, key);
+    workload_evidence *work = number < 0 ? NULL : advisor->workloads->pdata[number];
+    run_facts run = run_facts_of(job, kind);
+    evidence_add(work ? &work->runs : &member->runs, &run);
     if (!work)
         return UNKNOWN;
-    note_if_newest(advisor, work, job, memo->kind);
-    return memo->number;
+    note_if_newest(work, job, kind);
+    return number;
 }
 
 void advisor_decide(site_advisor *advisor)

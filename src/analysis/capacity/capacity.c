@@ -264,7 +264,7 @@ capacity_report *capacity_finish(capacity_study *study, GError **error)
     g_autoptr(spreads) sizes = spreads_new(capacity_rows(report, TABLE_PARTITIONS));
     g_autoptr(site_load) load = load_new(&grid);
     sample_work work = {study, grid, sizing, sizes, load};
-    if (!visit_samples(&work, error))
+    if (!spool_settle(study->spool, error) || !visit_samples(&work, error))
         return NULL;
     report_work(&work, report);
     return g_steal_pointer(&report);

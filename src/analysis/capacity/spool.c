@@ -27,13 +27,16 @@ struct sample_spool {
     spool_block *held;
     size_t current; /* the held block being filled */
     int fd;
-    size_t written; /* blocks */
+    size_t written;       /* blocks, once the writer is done */
+    spool_block *leaving; /* the writer's: the thread that adds samples has enough to do */
+    GThread *writer;
 };
 
 sample_spool *spool_new(void)
 {
     sample_spool *spool = g_new(sample_spool, 1);
-    *spool = (sample_spool){g_new0(spool_block, HELD_BLOCKS), 0, -1, 0};
+    *spool = (sample_spool){g_new0(spool_block, HELD_BLOCKS), 0,   -1, 0,
+                            g_new0(spool_block, HELD_BLOCKS), NULL};
     return spool;
 }
 
@@ -41,9 +44,11 @@ void spool_free(sample_spool *spool)
 {
     if (!spool)
         return;
+    spool_settle(spool, NULL);
     if (spool->fd >= 0)
         close(spool->fd);
     g_free(spool->held);
+    g_free(spool->leaving);
     g_free(spool);
 }
 
@@ -114,18 +119,38 @@ static gboolean create_file(sample_spool *spool, GError **error)
     return (spool->fd >= 0 && unlink(path) == 0) || fail(error, "create");
 }
 
-static gboolean write_held(sample_spool *spool, GError **error)
+/* Returns a GError, or NULL. */
+static gpointer write_leaving(gpointer data)
 {
-    if (spool->fd < 0 && !create_file(spool, error))
-        return FALSE;
-    const char *next = (const char *)spool->held;
-    for (const char *end = (const char *)(spool->held + HELD_BLOCKS); next < end;) {
+    const sample_spool *spool = data;
+    GError *error = NULL;
+    const char *next = (const char *)spool->leaving;
+    for (const char *end = (const char *)(spool->leaving + HELD_BLOCKS); next < end && !error;) {
         ssize_t done = write(spool->fd, next, (size_t)(end - next));
         if (done < 0 && errno != EINTR)
-            return fail(error, "write");
+            fail(&error, "write");
         next += MAX(done, 0);
     }
+    return error;
+}
+
+gboolean spool_settle(sample_spool *spool, GError **error)
+{
+    GError *failure = spool->writer ? g_thread_join(g_steal_pointer(&spool->writer)) : NULL;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+static gboolean write_held(sample_spool *spool, GError **error)
+{
+    if (!spool_settle(spool, error) || (spool->fd < 0 && !create_file(spool, error)))
+        return FALSE;
+    spool_block *full = spool->held;
+    spool->held = spool->leaving;
+    spool->leaving = full;
     spool->written += HELD_BLOCKS;
+    spool->writer = g_thread_new("spool", write_leaving, spool);
     return TRUE;
 }
 

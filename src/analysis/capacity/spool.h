@@ -15,6 +15,9 @@ void spool_free(sample_spool *spool);
 
 gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error);
 
+/* Waits until all is written. Call it between adding and visiting. */
+gboolean spool_settle(sample_spool *spool, GError **error);
+
 typedef void (*spool_visitor)(const job_sample *sample, void *data);
 
 /* Passes on every sample. Several threads may do this at once. */
