@@ -8,13 +8,14 @@ TARGET = "0.5x or more, 200 MB"
 
 
 def run(bench: harness.Bench) -> None:
-    files = {
-        "`capacity` with two shapes, whole Grid Engine file": sge.accounting(bench),
-        "The same, every job named differently": sge.accounting_unique(bench),
-    }
-    for work, path in files.items():
+    cases = [
+        ("`capacity`, whole Grid Engine file", sge.accounting(bench), []),
+        ("The same with two node shapes", sge.accounting(bench), SHAPES),
+        ("Two shapes, every job named differently", sge.accounting_unique(bench), SHAPES),
+    ]
+    for work, path, shapes in cases:
         site = bench.time([bench.memreport, "--all-users", "--input", path])
-        ours = bench.time([bench.memreport, "capacity", *SHAPES, "--input", path])
+        ours = bench.time([bench.memreport, "capacity", *shapes, "--input", path])
         bench.compare(work, ours, "`memreport --all-users`", site, TARGET)
 
     page: list[harness.Word] = [bench.memreport, "capacity", *SHAPES, "--format", "html"]
