@@ -145,7 +145,7 @@ int main(int argc, char **argv)
                    "memory that others could use, at most once a week; the administrators get a\n"
                    "digest. A good run prints nothing. --dry-run and --to rehearse it: they say\n"
                    "why each user would or would not be mailed, and leave the ledger as it is.\n"
-                   "The window is the last 7 days, and --until sets the night.",
+                   "The window is the last 7 days, or all of an --input; --until sets the night.",
         .takes = TAKES_SELECTION | TAKES_WINDOW | TAKES_SOURCES,
         .formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_CSV) | FORMAT_BIT(FORMAT_JSON),
         .default_days = 7,

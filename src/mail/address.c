@@ -1,5 +1,7 @@
 #include "mail/address.h"
 
+#include <pwd.h>
+
 #include "util/command.h"
 #include "util/error.h"
 #include "util/file.h"
@@ -175,6 +177,13 @@ static gboolean ask_command(address_book *book, const char *user, char **address
                     : error_set(error, "%s", failure->message);
 }
 
+/* Slurm's database shows an owner whose login it has lost by their uid. At the site's domain, that
+ * number may be someone else's mailbox. */
+static gboolean is_bare_uid(const char *user)
+{
+    return user[strspn(user, G_CSET_DIGITS)] == '\0' && !getpwnam(user);
+}
+
 gboolean address_book_find(address_book *book, const char *user, char **address, GError **error)
 {
     *address = g_strdup(g_hash_table_lookup(book->map, user));
@@ -182,7 +191,7 @@ gboolean address_book_find(address_book *book, const char *user, char **address,
         return TRUE;
     if (book->command && !ask_command(book, user, address, error))
         return FALSE;
-    if (!*address && book->config->mail.domain) {
+    if (!*address && book->config->mail.domain && !is_bare_uid(user)) {
         g_autofree char *guess = g_strconcat(user, "@", book->config->mail.domain, NULL);
         *address = mailbox_address(guess);
     }

@@ -44,9 +44,8 @@ static void add_message(const ledger_message *message, void *view)
 
 static int most_kills_first(gconstpointer first, gconstpointer second)
 {
-    gint64 a = (*(user_report *const *)first)->usage.killed_jobs;
-    gint64 b = (*(user_report *const *)second)->usage.killed_jobs;
-    return (a < b) - (a > b);
+    return COMPARE((*(user_report *const *)second)->usage.killed_jobs,
+                   (*(user_report *const *)first)->usage.killed_jobs);
 }
 
 static void add_rankings(json_object *view, const site_report *report)

@@ -49,7 +49,8 @@ void health_warn(const source_health *health, GPtrArray *warnings)
 {
     const GPtrArray *clusters = group_table_items(health->clusters);
     if (clusters->len == 0)
-        g_ptr_array_add(warnings, g_strdup("Every source has gone quiet: no job was found."));
+        g_ptr_array_add(
+            warnings, g_strdup("Every source has gone quiet: no job with an end time was found."));
     for (guint i = 0; i < clusters->len; i++) {
         const cluster_health *cluster = clusters->pdata[i];
         if (cluster->last_end < health->recent)

@@ -72,6 +72,8 @@ static char *report_command_for(const user_plan *plan, const mail_commands *comm
     else
         append_option(line, "--since", timestamp_label_iso(plan->report->since).text);
     append_option(line, "--until", timestamp_label_iso(plan->report->until).text);
+    if (plan->points->len > MOST_LISTED)
+        append_option(line, "--top", "0");
     return g_string_free(g_string_append(line, commands->selection), FALSE);
 }
 
@@ -148,7 +150,8 @@ static void add_points(json_object *view, const user_plan *plan)
             lead_kind = point->kind;
         }
     }
-    view_set(view, "unlisted_kills", unlisted > 0 ? label_plural(unlisted, "workload").text : "");
+    view_set(view, "unlisted_kills",
+             unlisted > 0 ? label_plural(unlisted, "more workload").text : "");
     view_set_flag(view, "lead_report", !lead);
     /* A tip on asking for less is out of place beside a kill or thanks. */
     if (lead_kind == POINT_KILL || lead_kind == POINT_FIXED)

@@ -27,16 +27,14 @@ static void plan_free(gpointer data)
     g_free(plan);
 }
 
-#define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
-
 static int compare_points(gconstpointer first, gconstpointer second)
 {
     const mail_point *a = *(mail_point *const *)first;
     const mail_point *b = *(mail_point *const *)second;
     if (a->kind != b->kind)
         return (int)a->kind - (int)b->kind;
-    return a->kills->len != b->kills->len ? LARGER_FIRST(a->kills->len, b->kills->len)
-                                          : LARGER_FIRST(a->waste, b->waste);
+    return a->kills->len != b->kills->len ? COMPARE(b->kills->len, a->kills->len)
+                                          : COMPARE(b->waste, a->waste);
 }
 
 static gboolean is_held_back(const night_facts *facts, user_plan *plan)
@@ -161,6 +159,23 @@ static void choose_cards(const night_facts *facts, user_plan *plan)
     }
 }
 
+/* For an administrator who sees much unused memory beside this user's name. */
+static const char *why_no_cut(const user_report *user)
+{
+    gboolean may_cut = FALSE;
+    gboolean lacks_advice = FALSE;
+    for (guint i = 0; i < user->workloads->len; i++) {
+        const workload_report *workload = user->workloads->pdata[i];
+        may_cut |= workload->verdict == ADVICE_LOWER;
+        lacks_advice |= workload->verdict == ADVICE_NONE;
+    }
+    if (may_cut)
+        return "only harmless waste, such as in short jobs or within a fair share";
+    if (usage_scored(&user->usage) == 0)
+        return "no job has both a request and a trustworthy peak";
+    return lacks_advice ? "no safe cut; their own report says why" : "no request to cut";
+}
+
 static void explain_silence(const night_facts *facts, const point_totals *totals, user_plan *plan)
 {
     const mail_config *mail = &facts->config->mail;
@@ -178,7 +193,7 @@ static void explain_silence(const night_facts *facts, const point_totals *totals
     else if (recent->usage.killed_jobs > 0)
         plan_settle(plan, OUTCOME_NO_NEWS, "every memory kill is told, mended or excluded");
     else
-        plan_settle(plan, OUTCOME_NO_NEWS, "no memory kill, and no cut that would help others");
+        plan_settle(plan, OUTCOME_NO_NEWS, "%s", why_no_cut(recent));
 }
 
 static void decide(const night_facts *facts, user_plan *plan)
@@ -208,9 +223,9 @@ static int compare_plans(gconstpointer first, gconstpointer second)
     const user_plan *a = *(user_plan *const *)first;
     const user_plan *b = *(user_plan *const *)second;
     const int orders[] = {
-        (int)a->outcome - (int)b->outcome,          LARGER_FIRST(a->kills > 0, b->kills > 0),
-        LARGER_FIRST(a->waste, b->waste),           LARGER_FIRST(a->kills, b->kills),
-        LARGER_FIRST(b->last.night, a->last.night),
+        (int)a->outcome - (int)b->outcome,     COMPARE(b->kills > 0, a->kills > 0),
+        COMPARE(b->waste, a->waste),           COMPARE(b->kills, a->kills),
+        COMPARE(a->last.night, b->last.night),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
         if (orders[i] != 0)

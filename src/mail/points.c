@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "analysis/evidence.h"
 #include "mail/harm.h"
 
 /* Unchanged advice waits 2, 4, 8 and then 16 gaps. */
 #define MOST_DOUBLINGS 4
-/* After this long without a word, a workload is new again. */
+/* After this long without a word, a workload that runs again is new. */
 #define MEMORY_DAYS 120
 /* People round advice up: a request that has come this share of the way has followed it. */
 #define FOLLOWED 0.8
@@ -44,7 +45,7 @@ static int newest_first(gconstpointer first, gconstpointer second)
 {
     const kill_record *a = *(kill_record *const *)first;
     const kill_record *b = *(kill_record *const *)second;
-    return a->end != b->end ? (a->end < b->end ? 1 : -1) : strcmp(b->job_id, a->job_id);
+    return a->end != b->end ? COMPARE(b->end, a->end) : strcmp(b->job_id, a->job_id);
 }
 
 /* Kills are remembered one by one, so neither a missed night nor a late record hides one. */
@@ -68,7 +69,8 @@ static gboolean was_fixed(const night_facts *facts, const mail_point *point)
     if (earlier->times == 0 || earlier->kind == POINT_FIXED)
         return FALSE;
     if (earlier->kind == POINT_KILL)
-        return survives_with_more(workload, earlier->requested_bytes);
+        return survives_with_more(workload, earlier->requested_bytes) &&
+               run_facts_of(workload->newest, WORKLOAD_PLAIN).clean;
     return asked > 0 && asked < earlier->requested_bytes && workload->verdict != ADVICE_RAISE &&
            workload->newest->quality != PEAK_KILLED &&
            (workload->verdict == ADVICE_KEEP ||
@@ -106,8 +108,12 @@ static byte_seconds waste_of(const night_facts *facts, const workload_report *in
 static void recall(const night_facts *facts, mail_point *point)
 {
     gint64 days = MAX(MEMORY_DAYS, facts->config->mail.gap_days * ((1 << MOST_DOUBLINGS) + 1));
-    if (ledger_last_point(facts->book, point->workload, &point->earlier) &&
-        ABS(facts->night - point->earlier.night) > days * DAY_S)
+    if (!ledger_last_point(facts->book, point->workload, &point->earlier))
+        return;
+    /* A long window keeps showing the very jobs that the message was about. */
+    gboolean ran_since = submitted(point->workload->newest) >= point->earlier.night;
+    gint64 age_s = facts->night - point->earlier.night;
+    if (ABS(age_s) > days * DAY_S && (ran_since || age_s < 0))
         point->earlier = (ledger_point){0};
 }
 

@@ -139,6 +139,15 @@ def test_odd_user_names_stay_text_once_mapped(site):
         assert len(reproduce(site, mail)) == 1
 
 
+def test_a_bare_uid_is_not_taken_for_a_mailbox(site):
+    site.kill("20061234", "assemble", 0)
+    assert site.mailed(0) == []
+    assert "No address (1): 20061234" in site.digest
+    (site.folder / "map").write_text("20061234 ann@example.org\n")
+    site.mail["address_map"] = "map"
+    assert site.mailed(1) == ["ann"]
+
+
 def test_addresses_come_from_map_then_command_then_domain(site):
     (site.folder / "map").write_text("ann a.map@example.org\n")
     answer = "printf 'dn: uid=x\\nmail: b.ldap@example.org\\nmail: second@example.org\\n'"
@@ -209,7 +218,7 @@ def test_a_dry_run_explains_and_changes_nothing(site):
     site.add("cat", "align", 0, hours=0.25)
     verdicts, files = site.rehearse(0)
     assert verdicts["ann"].startswith("mail: 1,") and "to ann@example.org" in verdicts["ann"]
-    assert verdicts["bob"] == "skip: no memory kill, and no cut that would help others"
+    assert verdicts["bob"] == "skip: no request to cut"
     assert verdicts["cat"].endswith("GiB-hours to free, below the threshold of 100")
     assert files.keys() == {"ann.eml", "+digest.eml"}
     assert stat.S_IMODE((site.folder / "out/ann.eml").stat().st_mode) == 0o600

@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import shlex
 
 import pytest
 from mail_site import DAY, Site, night
@@ -92,6 +93,36 @@ def test_mending_a_told_kill_earns_one_thank_you(site):
     )
     site.add("ann", "assemble", 13, asked=12, peak=10)
     assert site.mailed(14) == []
+
+
+@pytest.mark.parametrize("state", ["CANCELLED", "FAILED"])
+def test_a_run_that_stopped_early_is_not_said_to_have_had_enough(site, state):
+    site.kill("ann", "assemble", 0)
+    assert site.mailed(0) == ["ann"]
+    site.add("ann", "assemble", 2, asked=12, peak=1, runs=1, state=state)
+    assert site.mailed(7) == []
+
+
+def test_an_old_file_is_mailed_about_once(site):
+    site.add("ann", "align", -300)
+    whole_file = ["--input", site.folder / "jobs.csv"]
+    assert site.mailed(0, *whole_file) == ["ann"]
+    assert site.mailed(130, *whole_file) == []
+    site.add("ann", "align", 131)
+    assert site.mailed(131, *whole_file) == ["ann"]
+
+
+def test_a_rehearsal_says_why_unused_memory_earns_no_mail(site):
+    site.add("ann", "wrap", 0)
+    site.add("bob", "align", 0, peak=None)
+    site.add("cat", "align", 0, hours=0.1)
+    site.add("dan", "align", 0, asked=9)
+    assert site.rehearse(0)[0] == {
+        "ann": "skip: no safe cut; their own report says why",
+        "bob": "skip: no job has both a request and a trustworthy peak",
+        "cat": "skip: only harmless waste, such as in short jobs or within a fair share",
+        "dan": "skip: no request to cut",
+    }
 
 
 def test_advice_that_killed_a_job_earns_no_thanks(site):
@@ -228,7 +259,10 @@ def test_every_killed_workload_is_accounted_for(site):
         site.kill("ann", name, 0)
     (mail,) = site.run(0)
     assert sum(name in mail.text for name in names) == 13
-    assert "So did 3 workloads more" in mail.prose
+    assert "So did 3 more workloads; the command below lists them" in mail.prose
+    (command,) = [line for line in mail.text.splitlines() if "--user ann" in line]
+    report = site.memreport(*shlex.split(command)[1:]).stdout
+    assert all(name in report for name in names)
     assert site.mailed(7) == []
 
 

@@ -78,7 +78,7 @@ def test_each_user_gets_their_own_figures_only(memreport, relay, configure):
     done = memreport("mail", *site, *WEEK)
     assert done.stdout == done.stderr == ""
     jobs = memreport.rows("export", *site, *WEEK)
-    users = {job["user"] for job in jobs}
+    users = {job["user"] for job in jobs if not job["user"].isdigit()}
     assert {"alice", "bob", "erin", "grace", "heidi"} < users
     assert relay.inbox.keys() == users | {"admin"}
 
