@@ -129,3 +129,12 @@ def test_every_row_of_the_traces_is_read(memreport, shared):
         done = memreport("export", "--columns", "job_id", "--input", trace)
         assert done.stdout.count("\n") == gzip.decompress(trace.read_bytes()).count(b"\n")
         assert done.stderr == ""
+
+
+def test_overlapping_exports_count_each_run_once(memreport, tmp_path):
+    rerun = FIRST.replace("1739178000", "1739179000")
+    nameless = FIRST.replace("1,", ",", 1)
+    (tmp_path / "a.csv").write_text(HEADER + FIRST + nameless)
+    (tmp_path / "b.csv").write_text(HEADER + FIRST + nameless + rerun + SECOND + SECOND)
+    rows = memreport.rows("export", "-i", tmp_path / "a.csv", "-i", tmp_path / "b.csv")
+    assert [row["job_id"] for row in rows] == ["1", "", "", "1", "2", "2"]

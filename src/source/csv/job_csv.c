@@ -4,6 +4,7 @@
 #include "model/job_columns.h"
 #include "source/csv/cell.h"
 #include "source/csv/header.h"
+#include "source/csv/overlap.h"
 #include "util/error.h"
 #include "util/size.h"
 #include "util/timestamp.h"
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     const read_request *request;
     const char *name;
+    csv_overlap *overlap; /* NULL for a file read by itself */
     csv_layout layout;
     GArray *bindings;
     size_t cells;        /* in the header */
@@ -206,6 +208,12 @@ static row_result read_job(csv_reader *reader, const csv_row *row, job_record *j
     return ROW_MALFORMED;
 }
 
+static gboolean is_repeat(const csv_reader *reader, const job_record *job)
+{
+    return reader->overlap && query_matches(reader->request->query, job) &&
+           csv_overlap_repeats(reader->overlap, job);
+}
+
 static gboolean read_row(const csv_row *row, void *data, GError **error)
 {
     csv_reader *reader = data;
@@ -217,7 +225,7 @@ static gboolean read_row(const csv_row *row, void *data, GError **error)
     row_result result = read_job(reader, row, &job, &fault);
     if (result == ROW_JOB) {
         reader->any_job = TRUE;
-        return reader_emit(reader->request, &job, error);
+        return is_repeat(reader, &job) || reader_emit(reader->request, &job, error);
     }
     /* Files joined with cat have a header each. */
     if (csv_row_is_header(row))
@@ -254,8 +262,9 @@ static gboolean recognise(span head)
 
 static gboolean read_file(void *state, const read_request *request, input *in, GError **error)
 {
-    (void)state;
-    csv_reader reader = {.request = request, .name = input_name(in)};
+    csv_reader reader = {.request = request, .name = input_name(in), .overlap = state};
+    if (state)
+        csv_overlap_next_file(state);
     if (!csv_header_find(input_head(in), &reader.layout))
         return error_set(error, "%s has no header of a job CSV", reader.name);
     reader.bindings = g_array_new(FALSE, FALSE, sizeof(binding));
@@ -270,4 +279,16 @@ static gboolean read_file(void *state, const read_request *request, input *in, G
     return ok;
 }
 
-const file_format job_csv_format = {"job CSV", recognise, .read = read_file};
+static void *begin(const read_request *request, GError **error)
+{
+    (void)request;
+    (void)error;
+    return csv_overlap_new();
+}
+
+static void free_state(void *state)
+{
+    csv_overlap_free(state);
+}
+
+const file_format job_csv_format = {"job CSV", recognise, begin, read_file, .free = free_state};
