@@ -14,6 +14,7 @@ cores and 4000 MiB. DefMemPerCPU is 250, memory is enforced and PrivateData=jobs
 `hold MIB SECONDS` keeps that much memory resident; under 3 s it may go unsampled.
 """
 
+import functools
 import pathlib
 import subprocess
 import sys
@@ -25,7 +26,7 @@ sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "lab"))
 import slurm_site  # noqa: E402
 
 USERS = ["alice", "bob", "carol", "dave"]
-UNFINISHED = ("PENDING", "RUNNING", "SUSPENDED")
+UNFINISHED = {"PENDING", "RUNNING", "SUSPENDED"}
 
 
 def wait_until(condition, what, seconds=180):
@@ -70,16 +71,16 @@ class Lab:
         """Those of the job and its steps, as accounting has them."""
         return self.run("root", "sacct", "-anP", "-o", "State", "-j", job).stdout.splitlines()
 
+    def has_ended(self, job):
+        states = self.states(job)
+        # For some seconds a job may lack the time from which sacct's windows count it.
+        eligible = self.run("root", "sacct", "-anPX", "-o", "Eligible", "-j", job).stdout
+        return states and not UNFINISHED & set(states) and "Unknown" not in eligible
+
     def wait(self, *jobs):
         """Waits until accounting has the end of each job and of its steps."""
         for job in jobs:
-            wait_until(
-                lambda job=job: (
-                    (states := self.states(job))
-                    and not any(state in UNFINISHED for state in states)
-                ),
-                f"the end of job {job}",
-            )
+            wait_until(functools.partial(self.has_ended, job), f"the end of job {job}")
 
 
 @pytest.fixture(scope="session")

@@ -30,6 +30,7 @@ def jobs(lab):
         "array": lab.submit("alice", "hold 40 4", "-J", "tasks", "--array=1-2", "--mem=300"),
         "spread": lab.submit("alice", "srun hold 50 4", "-N2", "-n4", "--mem-per-cpu=200"),
         "killed": lab.submit("alice", "hold 200 60", "-J", "greedy", "--mem=50"),
+        "phases": lab.submit("dave", "srun hold 300 4; srun hold 20 5", "--mem=700"),
         "secret": lab.submit("bob", "hold 50 4", "-J", "secret_project", "--mem=500"),
     }
     lab.wait(*submitted.values())
@@ -102,6 +103,17 @@ def test_windows_and_filters(lab, jobs):
     assert rows(lab, "alice", "--days", "100") == everything
     assert rows(lab, "alice", "--cluster", "LAB", "--user", "alice") == everything
     assert rows(lab, "alice", "--user", "nobody,alice") == []
+
+
+def test_a_window_that_starts_inside_a_job_keeps_its_earlier_steps(lab, jobs):
+    (whole,) = (row for row in rows(lab, "dave") if row["job_id"] == jobs["phases"])
+    assert int(whole["peak_bytes"]) > 300 * MIB
+    assert whole in rows(lab, "dave", "--since", whole["end"])
+
+    fields = "JobID,State,Start,End,ReqMem,NTasks,MaxRSS"
+    saved = lab.run("dave", "sacct", "-P", "-o", fields, "-S", whole["end"].rstrip("Z")).stdout
+    cut, *_ = rows(lab, "dave", "--input=-", stdin=saved)
+    assert (cut["job_id"], cut["peak_quality"]) == (jobs["phases"], "partial")
 
 
 def test_one_task_of_an_array(lab, jobs):

@@ -94,16 +94,14 @@ static slurm_run *one_step_job(request_scope scope, gint64 asked_mib, gint64 ste
 TEST(the_need_leaves_each_step_its_memory)
 {
     static const struct {
-        request_scope asked_for;
-        gint64 asked_mib, step_limit_mib;
-        request_scope scope;
-        gint64 need_mib;
+        request_scope asked_for, scope;
+        gint64 asked_mib, step_limit_mib, need_mib;
     } cases[] = {
-        {SCOPE_CORE, 1000, 1000, SCOPE_CORE, 2400}, /* the step has one CPU's share */
-        {SCOPE_NODE, 4000, 4000, SCOPE_NODE, 600},
-        {SCOPE_NODE, 4000, 3000, SCOPE_NODE, 3000}, /* srun --mem=3000 must still start */
-        {SCOPE_JOB, 4000, 1000, SCOPE_CORE, 2400},  /* the step's limit shows the form */
-        {SCOPE_JOB, 4000, 4000, SCOPE_NODE, 600},
+        {SCOPE_CORE, SCOPE_CORE, 1000, 1000, 2400}, /* the step has one CPU's share */
+        {SCOPE_NODE, SCOPE_NODE, 4000, 4000, 600},
+        {SCOPE_NODE, SCOPE_NODE, 4000, 3000, 3000}, /* srun --mem=3000 must still start */
+        {SCOPE_JOB, SCOPE_CORE, 4000, 1000, 2400},  /* the step's limit shows the form */
+        {SCOPE_JOB, SCOPE_NODE, 4000, 4000, 600},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(slurm_run) run =

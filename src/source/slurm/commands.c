@@ -13,7 +13,7 @@
 #define SITE_SLICE_S DAY_S
 #define USER_SLICE_S (31 * DAY_S)
 
-#define IDS_PER_CALL 200
+#define IDS_PER_CALL 500
 #define DELIMITER_LENGTH 8
 
 typedef struct {
@@ -126,14 +126,14 @@ static gboolean is_for_sstat(text_field field)
 /* Reads a command's table. Both commands can fail and still exit 0, so complaint receives any
  * error that it printed, to g_free. */
 static gboolean read_command(session *live, const read_request *request, const char *const *argv,
-                             char **complaint, GError **error)
+                             slurm_text_cut cut, char **complaint, GError **error)
 {
     command_options options = options_for(live, argv);
     g_autoptr(input) in = input_from_command(&options, error);
     if (!in)
         return FALSE;
     gboolean silent = span_trim(input_head(in)).length == 0;
-    if (!silent && !slurm_text_read(live->text, request, in, error))
+    if (!silent && !slurm_text_read(live->text, request, in, cut, error))
         return FALSE;
     const char *said = command_complaint(input_command(in));
     if (g_str_has_prefix(said, live->noise))
@@ -153,20 +153,58 @@ static label user_option(const job_query *query)
                           : label_printf("--user=%" G_GINT64_FORMAT, uid);
 }
 
-/* selectors are up to four more options, ended by NULL. */
-static gboolean read_sacct(session *live, const job_query *query, const char *const *selectors,
-                           GError **error)
+/* clusters is an option or NULL, and selectors are up to three more, ended by NULL. */
+static gboolean read_sacct(session *live, const job_query *query, const char *clusters,
+                           const char *const *selectors, slurm_text_cut cut, GError **error)
 {
     label user = user_option(query);
     const char *argv[12] = {"sacct",      "--parsable2",   "--noconvert", "--duplicates",
                             live->fields, live->delimiter, user.text};
-    for (size_t i = 7; *selectors; i++)
-        argv[i] = *selectors++;
+    size_t count = 7;
+    while (*selectors)
+        argv[count++] = *selectors++;
+    argv[count] = clusters;
     read_request request = *live->request;
     request.query = query;
     g_autofree char *complaint = NULL;
-    return read_command(live, &request, argv, &complaint, error) &&
+    return read_command(live, &request, argv, cut, &complaint, error) &&
            (!complaint || error_set(error, "sacct failed: %s", complaint));
+}
+
+static gboolean read_jobs(session *live, const job_query *query, const char *clusters,
+                          const char *jobs, GError **error)
+{
+    return read_sacct(live, query, clusters, (const char *[]){jobs, NULL}, (slurm_text_cut){0},
+                      error);
+}
+
+/* --jobs options that name the ids between them, a limited number in each. */
+static GPtrArray *jobs_options(const GArray *ids)
+{
+    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    for (guint first = 0; first < ids->len; first += IDS_PER_CALL) {
+        GString *option = g_string_new("--jobs");
+        for (guint i = first; i < MIN(first + IDS_PER_CALL, ids->len); i++)
+            g_string_append_printf(option, "%c%" G_GINT64_FORMAT, i == first ? '=' : ',',
+                                   g_array_index(ids, gint64, i));
+        g_ptr_array_add(options, g_string_free(option, FALSE));
+    }
+    return options;
+}
+
+/* A selection by time or state leaves out the steps that ended before its moment, and they may
+ * have been the largest. So jobs that had started by then are read again, by id. */
+static gboolean read_selection(session *live, const job_query *query, const char *clusters,
+                               const char *const *selectors, gint64 moment, GError **error)
+{
+    g_autoptr(GArray) left_out = g_array_new(FALSE, FALSE, sizeof(gint64));
+    if (!read_sacct(live, query, clusters, selectors, (slurm_text_cut){moment, left_out}, error))
+        return FALSE;
+    g_autoptr(GPtrArray) options = jobs_options(left_out);
+    for (guint i = 0; i < options->len; i++)
+        if (!read_jobs(live, query, clusters, options->pdata[i], error))
+            return FALSE;
+    return TRUE;
 }
 
 static label time_option(const char *option, gint64 seconds)
@@ -182,7 +220,7 @@ static gboolean read_finished(session *live, const char *jobs, GError **error)
     g_autofree char *clusters =
         cluster ? g_strconcat("--clusters=", cluster, NULL) : g_strdup("--allclusters");
     if (jobs)
-        return read_sacct(live, &slice, (const char *[]){clusters, jobs, NULL}, error);
+        return read_jobs(live, &slice, clusters, jobs, error);
 
     gint64 last = MIN(slice.until, g_get_real_time() / G_USEC_PER_SEC + MINUTE_S);
     gint64 length = slice.since == QUERY_NO_START ? last : slice.user ? USER_SLICE_S : SITE_SLICE_S;
@@ -192,7 +230,8 @@ static gboolean read_finished(session *live, const char *jobs, GError **error)
         label from = time_option("--starttime", MAX(slice.since - 1, 1));
         label to = time_option("--endtime", slice.until);
         gint64 rows = slurm_text_rows(live->text);
-        if (!read_sacct(live, &slice, (const char *[]){clusters, from.text, to.text, NULL}, error))
+        if (!read_selection(live, &slice, clusters, (const char *[]){from.text, to.text, NULL},
+                            slice.since, error))
             return FALSE;
         if (slurm_text_rows(live->text) - rows < SLICE_ROWS)
             length = MIN(2 * length, USER_SLICE_S);
@@ -215,7 +254,7 @@ static gboolean read_sstat(session *live, const char *fields, const char *jobs, 
     const char *argv[] = {"sstat", "--allsteps", "--parsable2", "--noconvert", fields, jobs, NULL};
     gint64 rows = slurm_text_rows(live->text);
     g_autofree char *complaint = NULL;
-    if (!read_command(live, live->request, argv, &complaint, error))
+    if (!read_command(live, live->request, argv, (slurm_text_cut){0}, &complaint, error))
         return FALSE;
     if (!complaint)
         return TRUE;
@@ -229,45 +268,17 @@ static gboolean read_sstat(session *live, const char *fields, const char *jobs, 
     return TRUE;
 }
 
-/* --jobs options that name the runs between them, a limited number in each. */
-static GPtrArray *jobs_options(const GPtrArray *runs)
-{
-    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
-    for (guint first = 0; first < runs->len; first += IDS_PER_CALL) {
-        GString *option = g_string_new("--jobs");
-        for (guint i = first; i < MIN(first + IDS_PER_CALL, runs->len); i++)
-            g_string_append_printf(option, "%c%" G_GINT64_FORMAT, i == first ? '=' : ',',
-                                   ((const slurm_run *)runs->pdata[i])->job.raw_id);
-        g_ptr_array_add(options, g_string_free(option, FALSE));
-    }
-    return options;
-}
-
-/* A selection by state leaves out the steps that have ended, so it serves only to find ids. */
-static gboolean list_running(session *live, const job_query *query, GError **error)
-{
-    g_autoptr(slurm_text) listed = slurm_text_new(is_node_size, live);
-    session listing = *live;
-    listing.text = listed;
-    const char *selectors[] = {"--allocations", "--state=RUNNING,SUSPENDED", NULL};
-    if (!read_sacct(&listing, query, selectors, error))
-        return FALSE;
-    g_autoptr(GPtrArray) options = jobs_options(slurm_text_running(listed));
-    for (guint i = 0; i < options->len; i++)
-        if (!read_sacct(live, query, (const char *[]){options->pdata[i], NULL}, error))
-            return FALSE;
-    return TRUE;
-}
-
 /* Only the local cluster's, because sstat reaches no other. */
 static gboolean read_running(session *live, const char *jobs, GError **error)
 {
     job_query query = *live->request->query;
     query.finished = FALSE;
-    if (jobs ? !read_sacct(live, &query, (const char *[]){jobs, NULL}, error)
-             : !list_running(live, &query, error))
+    const char *selectors[] = {"--allocations", "--state=RUNNING,SUSPENDED", NULL};
+    if (jobs ? !read_jobs(live, &query, NULL, jobs, error)
+             : !read_selection(live, &query, NULL, selectors, G_MAXINT64, error))
         return FALSE;
-    g_autoptr(GPtrArray) options = jobs_options(slurm_text_running(live->text));
+    g_autoptr(GArray) ids = slurm_text_running(live->text);
+    g_autoptr(GPtrArray) options = jobs_options(ids);
     g_autofree char *fields = NULL;
     if (options->len > 0 && !(fields = format_option(live, "sstat", is_for_sstat, error)))
         return FALSE;

@@ -180,7 +180,7 @@ static void explain_gaps(const slurm_run *run)
     if (run->steps_lost)
         job_detail_remark(
             run->job.detail, TOPIC_PEAK,
-            "The record of a step could not be read, so the true peak may be higher.");
+            "The record of a step is missing or bad, so the true peak may be higher.");
     if (live)
         job_detail_remark(run->job.detail, TOPIC_PEAK,
                           "For a running step of several tasks sstat gives their latest sum, "

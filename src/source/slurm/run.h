@@ -57,7 +57,7 @@ typedef struct {
     slurm_request request;
     GArray *steps;       /* slurm_step */
     gint64 node_cpus;    /* the most that a node has, where the configuration says */
-    gboolean steps_lost; /* a record of one of its steps could not be read */
+    gboolean steps_lost; /* a record of one of its steps is missing or bad */
     GStringChunk *strings;
 } slurm_run;
 

@@ -17,6 +17,7 @@ typedef enum {
 } text_note;
 
 struct slurm_text {
+    gboolean saved;
     slurm_node_test is_node_size;
     void *node_data;
     GHashTable *owners;
@@ -30,8 +31,10 @@ struct slurm_text {
     /* Of the input being read. */
     const read_request *request;
     const char *place;
+    slurm_text_cut cut;
     slurm_run *run; /* the job whose steps may follow; its id is empty if there is none */
     gboolean ran;
+    gboolean continues;   /* an earlier run of the job may have used step numbers */
     slurm_step own_usage; /* up to 20.02 a job with one step has it on the job's row */
     gboolean any_step;
     gboolean any_job;
@@ -45,7 +48,8 @@ static void run_free(gpointer run)
 slurm_text *slurm_text_new(slurm_node_test is_node_size, void *data)
 {
     slurm_text *text = g_new(slurm_text, 1);
-    *text = (slurm_text){.is_node_size = is_node_size,
+    *text = (slurm_text){.saved = !is_node_size,
+                         .is_node_size = is_node_size,
                          .node_data = data,
                          .owners = slurm_owners_new(),
                          .seen = g_hash_table_new(NULL, NULL),
@@ -69,9 +73,12 @@ void slurm_text_free(slurm_text *text)
     g_free(text);
 }
 
-const GPtrArray *slurm_text_running(const slurm_text *text)
+GArray *slurm_text_running(const slurm_text *text)
 {
-    return text->running;
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (guint i = 0; i < text->running->len; i++)
+        g_array_append_val(ids, ((const slurm_run *)text->running->pdata[i])->job.raw_id);
+    return ids;
 }
 
 gint64 slurm_text_rows(const slurm_text *text)
@@ -116,10 +123,22 @@ static void doubt_request(slurm_text *text, slurm_run *run)
     if (per_node == node_bytes ||
         (text->is_node_size && text->is_node_size(job, per_node, text->node_data)))
         request->asked_bytes = UNKNOWN;
-    else if (!text->is_node_size && node_bytes == UNKNOWN)
+    else if (text->saved && node_bytes == UNKNOWN)
         note(text, NOTE_UNSCHEDULED,
              "Where memory is not scheduled, ReqMem was taken as the request, although sacct "
              "shows a node's whole memory for a job that asked for none.");
+}
+
+/* sacct -S leaves out the steps that ended before its window, which shows in their numbers. */
+static gboolean lacks_steps(const slurm_run *run)
+{
+    gint64 count = 0;
+    gint64 last = UNKNOWN;
+    for (guint i = 0; i < run->steps->len; i++) {
+        count += slurm_run_step(run, i)->kind == STEP_LAUNCHED;
+        last = MAX(last, slurm_run_step(run, i)->number);
+    }
+    return last >= count;
 }
 
 static gboolean end_job(slurm_text *text, GError **error)
@@ -130,6 +149,11 @@ static gboolean end_job(slurm_text *text, GError **error)
     text->ran = FALSE;
     if (!wanted)
         return TRUE;
+    if (text->cut.left_out && job->start <= text->cut.moment) {
+        g_array_append_val(text->cut.left_out, job->raw_id);
+        return TRUE;
+    }
+    run->steps_lost |= text->saved && !text->continues && lacks_steps(run);
     if (run->steps->len == 0 && slurm_step_is_measured(&text->own_usage) &&
         !slurm_run_add_step(run, &text->own_usage, error))
         return FALSE;
@@ -145,8 +169,11 @@ static gboolean end_job(slurm_text *text, GError **error)
 
 static gboolean take_job(slurm_text *text, const text_row *row, GError **error)
 {
+    gboolean again = span_equals(row->job_id, text->run->job.job_id);
     if (!end_job(text, error))
         return FALSE;
+    /* A resize keeps the start, and the components of a heterogeneous job share their numbers. */
+    text->continues = again || row->submit > row->figures.start || span_contains(row->job_id, "+");
     if (!text_job_check_columns(row, error)) {
         g_prefix_error(error, "%s: ", text->place);
         return FALSE;
@@ -220,8 +247,11 @@ static gboolean lose_row(span id, void *data, GError **error)
     return ok;
 }
 
-gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in, GError **error)
+gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in,
+                         slurm_text_cut cut, GError **error)
 {
+
+    text->cut = cut;
     text->request = request;
     text->place = input_name(in);
     text->any_job = text->any_step = FALSE;
@@ -229,7 +259,7 @@ gboolean slurm_text_read(slurm_text *text, const read_request *request, input *i
     text_row_sink sink = {take_row, lose_row, text};
     if (!text_table_read(in, request->log, &sink, error) || !end_job(text, error))
         return FALSE;
-    if (text->any_job && !text->any_step && !input_command(in))
+    if (text->any_job && !text->any_step && text->saved)
         note(text, NOTE_NO_STEPS,
              "The sacct text has no steps, which hold the memory used; run sacct without -X.");
     return TRUE;
@@ -283,7 +313,7 @@ static void *begin_files(const read_request *request G_GNUC_UNUSED, GError **err
 
 static gboolean read_file(void *text, const read_request *request, input *in, GError **error)
 {
-    return slurm_text_read(text, request, in, error);
+    return slurm_text_read(text, request, in, (slurm_text_cut){0}, error);
 }
 
 static gboolean finish_files(void *text, const read_request *request, GError **error)

@@ -10,7 +10,7 @@ typedef struct slurm_text slurm_text;
 /* Whether a node of the job's cluster has exactly this much memory. */
 typedef gboolean (*slurm_node_test)(const job_record *job, gint64 bytes, void *data);
 
-/* is_node_size may be NULL. */
+/* is_node_size is NULL for saved text. */
 slurm_text *slurm_text_new(slurm_node_test is_node_size, void *data);
 
 /* Accepts NULL. */
@@ -18,11 +18,19 @@ void slurm_text_free(slurm_text *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(slurm_text, slurm_text_free)
 
-/* Emits finished jobs, and holds running ones back. */
-gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in, GError **error);
+/* A listing may lack steps of the jobs that had started by some moment. Those jobs are only added
+ * to left_out, as gint64 raw ids, to be read again. All zero for a listing that is whole. */
+typedef struct {
+    gint64 moment;
+    GArray *left_out;
+} slurm_text_cut;
 
-/* The running jobs that sacct listed and the query wants, as slurm_run. Borrowed. */
-const GPtrArray *slurm_text_running(const slurm_text *text);
+/* Emits finished jobs, and holds running ones back. */
+gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in,
+                         slurm_text_cut cut, GError **error);
+
+/* The gint64 raw ids of the running jobs that sacct listed and the query wants, to release. */
+GArray *slurm_text_running(const slurm_text *text);
 
 /* How many rows have been read. */
 gint64 slurm_text_rows(const slurm_text *text);

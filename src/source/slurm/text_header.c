@@ -32,8 +32,10 @@ static void find_separator(span line, text_header *header)
 gboolean text_header_next_cell(const text_header *header, span *rest, span *cell)
 {
     const char *separator = header->separator;
-    if (!separator[0] || !separator[1])
-        return span_next(rest, separator[0] ? separator[0] : (char)' ', cell);
+    if (!separator[0])
+        return span_next(rest, ' ', cell);
+    if (!separator[1])
+        return span_next(rest, separator[0], cell);
     if (!rest->text)
         return FALSE;
     const char *end = memmem(rest->text, rest->length, separator, strlen(separator));
