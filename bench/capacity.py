@@ -8,7 +8,7 @@ TARGET = "0.5x or more, 200 MB"
 
 
 def run(bench: harness.Bench) -> None:
-    cases = [
+    cases: list[tuple[str, harness.Word, list[str]]] = [
         ("`capacity`, whole Grid Engine file", sge.accounting(bench), []),
         ("The same with two node shapes", sge.accounting(bench), SHAPES),
         ("Two shapes, every job named differently", sge.accounting_unique(bench), SHAPES),

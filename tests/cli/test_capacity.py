@@ -300,3 +300,12 @@ def test_wrong_usage(memreport, args, message):
 def test_too_many_partitions(memreport):
     text = as_csv([job(partition=f"p{number}") for number in range(2001)])
     assert "2000 partitions" in memreport("capacity", "-i", "-", stdin=text, status=1).stderr
+
+
+def test_too_many_workloads_are_sampled_and_the_report_says_so(study):
+    recurring = [job(user="bob", job_name="align", requested_bytes=64 * GIB)] * 10
+    one_offs = [job(hours=1, job_name="sort", cores=cores) for cores in range(1, 100_100)]
+    report = study(recurring + one_offs, "--top", "1")
+    assert report["workloads"][0]["user"] == "bob"
+    assert 0 < report["summary"]["unadvised_share"] < 0.5
+    assert "too many workloads" in report["conclusions"][-1]

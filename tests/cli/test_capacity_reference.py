@@ -249,3 +249,13 @@ def test_totals_reconcile_with_the_export(case, memreport):
             assert total == pytest.approx(summary[name], abs=1e-3)
     total = sum(row["freed_gib_hours"] for row in case.report["workloads"])
     assert total == pytest.approx(summary["freed_gib_hours"], abs=1e-2)
+
+
+def test_workloads_are_those_of_the_reports(case, memreport, data):
+    """Also under a site's limits, which bear on the advice."""
+    options = ["-i", case.path, "-c", data / "demo" / "memreport.yaml"]
+    names = ["cluster", "user", "workload", "cores", "directive", "jobs", "efficiency"]
+    told = memreport.json("export", "--by", "workload", *options)
+    lowered = {tuple(row[name] for name in names) for row in told if row["advice"] == "lower"}
+    listed = memreport.json("capacity", "--table", "workloads", *options)
+    assert listed and {tuple(row[name] for name in names) for row in listed} == lowered
