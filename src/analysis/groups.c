@@ -44,13 +44,18 @@ static group_key *add_item(group_table *table, const group_key *key)
     return item;
 }
 
-void *group_table_find(group_table *table, void *parent, const char *text, gint64 number)
+void *group_table_lookup(group_table *table, void *parent, const char *text, gint64 number)
 {
     group_key key = {parent, text, number};
     if (!table->last || !key_equal(table->last, &key))
         table->last = g_hash_table_lookup(table->index, &key);
-    if (!table->last)
-        table->last = add_item(table, &key);
+    return table->last;
+}
+
+void *group_table_find(group_table *table, void *parent, const char *text, gint64 number)
+{
+    if (!group_table_lookup(table, parent, text, number))
+        table->last = add_item(table, &(group_key){parent, text, number});
     return table->last;
 }
 
@@ -59,10 +64,18 @@ const GPtrArray *group_table_items(const group_table *table)
     return table->items;
 }
 
-void group_table_free(group_table *table)
+void group_table_empty(group_table *table)
 {
     for (guint i = 0; table->clear && i < table->items->len; i++)
         table->clear(table->items->pdata[i]);
+    g_hash_table_remove_all(table->index);
+    g_ptr_array_set_size(table->items, 0);
+    table->last = NULL;
+}
+
+void group_table_free(group_table *table)
+{
+    group_table_empty(table);
     g_hash_table_unref(table->index);
     g_ptr_array_unref(table->items);
     g_free(table);

@@ -19,8 +19,14 @@ group_table *group_table_new(size_t item_size, GDestroyNotify clear);
 /* The item lives as long as the table, and has its own copy of text. */
 void *group_table_find(group_table *table, void *parent, const char *text, gint64 number);
 
+/* The same, but NULL where there is none yet. */
+void *group_table_lookup(group_table *table, void *parent, const char *text, gint64 number);
+
 /* Every item, oldest first. Borrowed. */
 const GPtrArray *group_table_items(const group_table *table);
+
+/* Drops every item. */
+void group_table_empty(group_table *table);
 
 void group_table_free(group_table *table);
 

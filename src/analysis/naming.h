@@ -21,6 +21,9 @@ workload_namer *workload_namer_new(const site_config *config);
 /* Sets job->workload, which is borrowed until the next call. */
 workload_kind workload_namer_apply(workload_namer *namer, job_record *job);
 
+/* A hash of what defines a job's workload. job->workload must be set. */
+guint64 workload_key(const job_record *job);
+
 /* Accepts NULL. */
 void workload_namer_free(workload_namer *namer);
 

@@ -1,12 +1,17 @@
 #include "analysis/summary.h"
 
 #include "analysis/groups.h"
+#include "analysis/overflow.h"
 #include "analysis/reason.h"
 #include "analysis/workload.h"
+
+/* However many users share the limit, each has this many workloads listed. */
+#define LEAST_ROOM 10
 
 typedef struct {
     group_key key; /* the user's name */
     user_report *report;
+    shortlist best;
 } user_group;
 
 /* One user on one cluster. */
@@ -39,8 +44,20 @@ struct summary {
     group_table *requests;
     gint64 first_end;
     gint64 last_end;
-    guint64 last_key;
+    summary_watcher watcher;
+
+    guint most_workloads;
+    job_overflow *overflow; /* the jobs of workloads that are not in the table; or NULL */
+    guint depth;            /* how often the jobs now being folded have been set aside */
+    guint room;             /* in each user's shortlist; 0 if every workload is listed */
+    workload_sink sink;     /* takes the workloads instead, if set */
+    void *sink_data;
 };
+
+static void clear_user_group(gpointer group)
+{
+    shortlist_clear(&((user_group *)group)->best);
+}
 
 static void clear_workload_group(gpointer group)
 {
@@ -56,14 +73,25 @@ summary *summary_new(const site_config *config, const job_query *window, summary
         .window = *window,
         .wanted = depth == SUMMARY_WORKLOADS ? advice_evidence_query(config, window, end) : *window,
         .namer = depth == SUMMARY_WORKLOADS ? workload_namer_new(config) : NULL,
-        .users = group_table_new(sizeof(user_group), NULL),
+        .users = group_table_new(sizeof(user_group), clear_user_group),
         .members = group_table_new(sizeof(member_group), NULL),
         .workloads = group_table_new(sizeof(workload_group), clear_workload_group),
         .requests = group_table_new(sizeof(request_group), NULL),
         .first_end = G_MAXINT64,
         .last_end = UNKNOWN,
+        .most_workloads = SUMMARY_MOST_WORKLOADS,
     };
     return totals;
+}
+
+void summary_set_limit(summary *totals, guint most_workloads)
+{
+    totals->most_workloads = most_workloads;
+}
+
+void summary_watch(summary *totals, summary_watcher watcher)
+{
+    totals->watcher = watcher;
 }
 
 const job_query *summary_query(const summary *totals)
@@ -71,17 +99,47 @@ const job_query *summary_query(const summary *totals)
     return &totals->wanted;
 }
 
-static void add_evidence(summary *totals, member_group *member, job_record *job, gboolean in_window)
+/* Each depth goes by other bits of the key, so that a bin that was too full is split. */
+static gboolean set_aside(summary *totals, const job_record *job, GError **error)
 {
-    workload_kind kind = workload_namer_apply(totals->namer, job);
-    run_facts run = run_facts_of(job, kind);
-    workload_group *group = group_table_find(totals->workloads, member, job->workload, job->cores);
-    workload_add(&group->work, job, kind, &run, in_window);
-    totals->last_key = group->work.report->key;
-    evidence_add(&member->runs, &run);
+    if (!totals->overflow)
+        totals->overflow = overflow_new();
+    guint64 key = workload_key(job);
+    guint8 bin = (guint8)((key ^ key >> 32) >> totals->depth % 4 * 8);
+    return overflow_add(totals->overflow, bin, job, error);
+}
 
+/* A full table admits no workload and drops none, so a workload's runs all go the same way. */
+static gboolean add_to_workload(summary *totals, member_group *member, const job_record *job,
+                                workload_kind kind, const run_facts *run, gboolean in_window,
+                                GError **error)
+{
+    gboolean full = group_table_items(totals->workloads)->len >= totals->most_workloads;
+    workload_group *group = (full ? group_table_lookup : group_table_find)(
+        totals->workloads, member, job->workload, job->cores);
+    if (!group)
+        return set_aside(totals, job, error);
+    const summary_watcher *watcher = &totals->watcher;
+    if (!group->work.report)
+        workload_start(&group->work, job, watcher->note_size);
+    workload_add(&group->work, job, kind, run, in_window);
+    if (watcher->take_note)
+        watcher->take_note(group->work.report->note, job, watcher->data);
+    return TRUE;
+}
+
+static member_group *member_of(const summary *totals, const job_record *job)
+{
+    user_group *user = group_table_find(totals->users, NULL, job->user, 0);
+    return group_table_find(totals->members, user, job->cluster, 0);
+}
+
+static void add_to_member(summary *totals, member_group *member, const job_record *job,
+                          const run_facts *run)
+{
+    evidence_add(&member->runs, run);
     request_group *same = group_table_find(totals->requests, member, "", job->requested_bytes);
-    evidence_add(&same->runs, &run);
+    evidence_add(&same->runs, run);
     if (!same->may_start_lower) {
         advice_request request = advice_request_of(totals->config, job, WORKLOAD_PLAIN);
         same->may_start_lower = advice_start_size(&advice_standard_rule, &request) > 0;
@@ -91,10 +149,8 @@ static void add_evidence(summary *totals, member_group *member, job_record *job,
 
 gboolean summary_add(job_record *job, void *data, GError **error)
 {
-    (void)error;
     summary *totals = data;
-    user_group *user = group_table_find(totals->users, NULL, job->user, 0);
-    member_group *member = group_table_find(totals->members, user, job->cluster, 0);
+    member_group *member = member_of(totals, job);
     gboolean in_window = query_matches(&totals->window, job);
     if (in_window) {
         usage_add(&member->usage, job);
@@ -102,14 +158,22 @@ gboolean summary_add(job_record *job, void *data, GError **error)
             totals->first_end = MIN(totals->first_end, job->end);
         totals->last_end = MAX(totals->last_end, job->end);
     }
-    if (totals->namer)
-        add_evidence(totals, member, job, in_window);
-    return TRUE;
+    if (!totals->namer)
+        return TRUE;
+    workload_kind kind = workload_namer_apply(totals->namer, job);
+    run_facts run = run_facts_of(job, kind);
+    add_to_member(totals, member, job, &run);
+    return add_to_workload(totals, member, job, kind, &run, in_window, error);
 }
 
-guint64 summary_last_key(const summary *totals)
+/* A job_sink for one that was set aside. */
+static gboolean add_again(job_record *job, void *data, GError **error)
 {
-    return totals->last_key;
+    summary *totals = data;
+    workload_kind kind = workload_namer_apply(totals->namer, job);
+    run_facts run = run_facts_of(job, kind);
+    return add_to_workload(totals, member_of(totals, job), job, kind, &run,
+                           query_matches(&totals->window, job), error);
 }
 
 static void add_cluster(GPtrArray *clusters, const char *name)
@@ -159,15 +223,57 @@ static void finish_request(const request_group *same)
         add_start(member, same->key.number, FALSE, &same->runs);
 }
 
-static void finish_workload(const summary *totals, workload_group *group)
+static byte_seconds weight_of(const summary *totals, const workload *work)
 {
-    const member_group *member = group->key.parent;
-    if (group->work.report->usage.jobs > 0)
-        g_ptr_array_add(report_of(member)->workloads,
-                        workload_finish(&group->work, totals->config, &member->runs));
+    const summary_watcher *watcher = &totals->watcher;
+    if (totals->room == 0 || work->runs.killed_runs > 0)
+        return WEIGHT_PINNED;
+    return watcher->weigh ? watcher->weigh(work->report, watcher->data) : 0;
 }
 
-site_report *summary_finish(summary *totals)
+static gboolean finish_workload(const summary *totals, workload_group *group, GError **error)
+{
+    workload *work = &group->work;
+    const member_group *member = group->key.parent;
+    user_group *user = member->key.parent;
+    if (work->report->usage.jobs == 0)
+        return TRUE;
+    workload_judge(work, totals->config, &member->runs);
+    if (totals->sink) {
+        work->report = workload_finish(work, totals->config, &member->runs);
+        return totals->sink(work->report, totals->sink_data, error);
+    }
+    byte_seconds weight = weight_of(totals, work);
+    if (weight == WEIGHT_PINNED)
+        g_ptr_array_add(user->report->workloads,
+                        workload_finish(work, totals->config, &member->runs));
+    else if (shortlist_admits(&user->best, totals->room, work->report, weight))
+        shortlist_add(&user->best, totals->room,
+                      workload_finish(work, totals->config, &member->runs), weight);
+    return TRUE;
+}
+
+/* Finishes those in the table, and then each bin of those that were set aside. */
+static gboolean finish_workloads(summary *totals, GError **error)
+{
+    const GPtrArray *items = group_table_items(totals->workloads);
+    for (guint i = 0; i < items->len; i++)
+        if (!finish_workload(totals, items->pdata[i], error))
+            return FALSE;
+    group_table_empty(totals->workloads);
+
+    g_autoptr(job_overflow) waiting = g_steal_pointer(&totals->overflow);
+    totals->depth++;
+    for (guint bin = 0; waiting && bin < OVERFLOW_BINS; bin++)
+        if (!overflow_replay(waiting, (guint8)bin, add_again, totals, error) ||
+            !finish_workloads(totals, error))
+            return FALSE;
+    totals->depth--;
+    return TRUE;
+}
+
+/* All but the workloads. */
+static site_report *start_report(const summary *totals)
 {
     gboolean any = totals->last_end >= 0;
     const job_query *window = &totals->window;
@@ -181,16 +287,45 @@ site_report *summary_finish(summary *totals)
     items = group_table_items(totals->requests);
     for (guint i = 0; i < items->len; i++)
         finish_request(items->pdata[i]);
-    items = group_table_items(totals->workloads);
-    for (guint i = 0; i < items->len; i++)
-        finish_workload(totals, items->pdata[i]);
+    return site;
+}
+
+site_report *summary_finish(summary *totals, GError **error)
+{
+    g_autoptr(site_report) site = start_report(totals);
+    if (totals->overflow)
+        totals->room = MAX(totals->most_workloads / MAX(site->users->len, 1), LEAST_ROOM);
+    if (!finish_workloads(totals, error))
+        return NULL;
+    const GPtrArray *users = group_table_items(totals->users);
+    for (guint i = 0; i < users->len; i++) {
+        user_group *user = users->pdata[i];
+        shortlist_finish(&user->best, totals->room, user->report);
+    }
 
     site_report_sort(site);
     for (guint i = 0; i < site->users->len; i++) {
         user_report *user = site->users->pdata[i];
         user->start_text = reason_for_starts(user->starts);
     }
-    return site;
+    return g_steal_pointer(&site);
+}
+
+gboolean summary_stream(summary *totals, workload_sink sink, void *data, GError **error)
+{
+    if (totals->overflow) {
+        totals->sink = sink;
+        totals->sink_data = data;
+        return finish_workloads(totals, error);
+    }
+    g_autoptr(site_report) site = summary_finish(totals, error);
+    for (guint i = 0; site && i < site->users->len; i++) {
+        const user_report *user = site->users->pdata[i];
+        for (guint k = 0; k < user->workloads->len; k++)
+            if (!sink(user->workloads->pdata[k], data, error))
+                return FALSE;
+    }
+    return site != NULL;
 }
 
 void summary_free(summary *totals)
@@ -202,5 +337,6 @@ void summary_free(summary *totals)
     group_table_free(totals->members);
     group_table_free(totals->workloads);
     group_table_free(totals->requests);
+    overflow_free(totals->overflow);
     g_free(totals);
 }

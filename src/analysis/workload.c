@@ -34,34 +34,29 @@ static void note_peak(workload *work, const job_record *job)
     report->peak_is_ceiling = ceiling;
 }
 
-/* 64-bit FNV-1a. */
-static guint64 key_of(const job_record *job)
+void workload_start(workload *work, const job_record *job, size_t note_size)
 {
-    const guint64 prime = 0x100000001b3;
-    const char *parts[] = {job->cluster, job->user, job->workload};
-    guint64 hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        for (size_t at = 0, length = strlen(parts[i]); at <= length; at++)
-            hash = (hash ^ (guchar)parts[i][at]) * prime;
-    return (hash ^ (guint64)job->cores) * prime;
+    workload_report *report = work->report = g_malloc0(sizeof *report + note_size);
+    report->key = workload_key(job);
+    report->note = note_size > 0 ? report + 1 : NULL;
+    report->peak_bytes = report->need_bytes = report->last_kill = UNKNOWN;
+    report->first_start = UNKNOWN;
 }
 
 void workload_add(workload *work, const job_record *job, workload_kind kind, const run_facts *run,
                   gboolean in_window)
 {
-    if (!work->report) {
-        work->report = g_new0(workload_report, 1);
-        work->report->key = key_of(job);
-        work->report->peak_bytes = work->report->need_bytes = work->report->last_kill = UNKNOWN;
-    }
     workload_report *report = work->report;
-    if (!report->newest || is_newer(job, report->newest)) {
-        job_free((job_record *)report->newest);
-        report->newest = job_copy(job);
+    if (!work->newest || is_newer(job, work->newest)) {
+        job_assign(&work->newest, &work->newest_room, job);
+        report->newest = work->newest;
         work->kind = kind;
     }
     evidence_add(&work->runs, run);
     note_peak(work, job);
+    gint64 start = job->start >= 0 ? job->start : job->end;
+    if (start >= 0 && (report->first_start < 0 || start < report->first_start))
+        report->first_start = start;
     if (run->killed)
         report->last_kill = MAX(report->last_kill, job->end);
     if (in_window) {
@@ -80,26 +75,33 @@ static void note_kills(workload_report *report, const evidence *runs)
     report->peak_is_ceiling = FALSE;
 }
 
+void workload_judge(workload *work, const site_config *config, const evidence *all_runs)
+{
+    workload_report *report = work->report;
+    advice_request request = advice_request_of(config, report->newest, work->kind);
+    advice given = advice_for_workload(&advice_standard_rule, &request, &work->runs, all_runs);
+
+    note_kills(report, &work->runs);
+    work->cause = given.cause;
+    report->name = report->newest->workload;
+    report->is_catch_all = work->kind == WORKLOAD_CATCH_ALL;
+    report->evidence_runs = work->runs.runs;
+    report->verdict = given.verdict;
+    report->advised_bytes = given.bytes;
+    report->saving = workload_saving(report, &report->usage, work->window_s);
+}
+
 workload_report *workload_finish(workload *work, const site_config *config,
                                  const evidence *all_runs)
 {
     workload_report *report = g_steal_pointer(&work->report);
     const job_record *newest = report->newest;
     advice_request request = advice_request_of(config, newest, work->kind);
-    advice given = advice_for_workload(&advice_standard_rule, &request, &work->runs, all_runs);
-
-    note_kills(report, &work->runs);
-    report->name = newest->workload;
-    report->evidence_runs = work->runs.runs;
-    report->verdict = given.verdict;
-    report->advised_bytes = given.bytes;
-    if (given.verdict == ADVICE_LOWER)
-        report->saving = (byte_seconds)(newest->requested_bytes - given.bytes) * work->window_s;
-    gboolean changes = given.bytes > 0;
-    report->directive = changes ? directive_spell(newest, given.bytes) : g_strdup("");
-    report->snippet = changes ? directive_snippet(newest, work->kind, given.bytes) : g_strdup("");
+    gint64 bytes = report->advised_bytes;
+    report->directive = bytes > 0 ? directive_spell(newest, bytes) : g_strdup("");
+    report->snippet = bytes > 0 ? directive_snippet(newest, work->kind, bytes) : g_strdup("");
     report->reason =
-        reason_for_workload(&(reason_facts){report, &request, &work->runs, all_runs, given.cause});
+        reason_for_workload(&(reason_facts){report, &request, &work->runs, all_runs, work->cause});
     return report;
 }
 

@@ -6,18 +6,27 @@
 
 /* Starts zeroed. */
 typedef struct {
-    workload_report *report; /* in the making; NULL before the first run */
+    workload_report *report; /* in the making */
+    job_record *newest;      /* the report's */
+    size_t newest_room;
     evidence runs;
     workload_kind kind; /* of the newest run */
+    advice_cause cause;
     gint64 window_s;
     gint64 peak_rank; /* of the run that the report's peak comes from */
 } workload;
+
+/* Call before the first run. The report's note has note_size bytes, and starts zeroed. */
+void workload_start(workload *work, const job_record *job, size_t note_size);
 
 /* job->workload must be set. A run outside the window is evidence only. */
 void workload_add(workload *work, const job_record *job, workload_kind kind, const run_facts *run,
                   gboolean in_window);
 
-/* Advises, given all the runs of the workload's user, and hands the report over. */
+/* Advises, given all the runs of the workload's user. The report then lacks only its words. */
+void workload_judge(workload *work, const site_config *config, const evidence *all_runs);
+
+/* Adds those, and hands the report over. */
 workload_report *workload_finish(workload *work, const site_config *config,
                                  const evidence *all_runs);
 

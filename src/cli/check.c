@@ -148,7 +148,9 @@ static gboolean sample_source(checker *check, const job_source *source, GError *
     request.log = log;
     if (!source->read(source, &request, error))
         return FALSE;
-    g_autoptr(site_report) report = summary_finish(totals);
+    g_autoptr(site_report) report = summary_finish(totals, error);
+    if (!report)
+        return FALSE;
     check_dates(check, &extent);
     check_measured(check, report);
     check_log(check, log);

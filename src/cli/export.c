@@ -70,8 +70,9 @@ static gboolean write_totals(cli_context *context, const rollup_keys *by, export
 }
 
 /* The advice rests on the real names, so they are replaced only now. */
-static gboolean write_workload(exporter *export, const workload_report *workload, GError **error)
+static gboolean write_workload(const workload_report *workload, void *data, GError **error)
 {
+    exporter *export = data;
     if (!export->names)
         return write_row(export, workload, error);
     job_record newest = *workload->newest;
@@ -88,15 +89,9 @@ static gboolean write_workload(exporter *export, const workload_report *workload
 
 static gboolean write_workloads(cli_context *context, exporter *export, GError **error)
 {
-    g_autoptr(site_report) report =
-        cli_summarise(context, &context->query, SUMMARY_WORKLOADS, error);
-    for (guint i = 0; report && i < report->users->len; i++) {
-        const user_report *user = report->users->pdata[i];
-        for (guint j = 0; j < user->workloads->len; j++)
-            if (!write_workload(export, user->workloads->pdata[j], error))
-                return FALSE;
-    }
-    return report != NULL;
+    g_autoptr(summary) totals = summary_new(context->config, &context->query, SUMMARY_WORKLOADS);
+    return cli_read(context, summary_query(totals), summary_add, totals, error) &&
+           summary_stream(totals, write_workload, export, error);
 }
 
 static gboolean write_rows(cli_context *context, const export_plan *plan, exporter *export,

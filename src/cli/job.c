@@ -1,6 +1,7 @@
 /* memreport job: single jobs and arrays, with their arithmetic. */
 #include <string.h>
 
+#include "analysis/naming.h"
 #include "cli/commands.h"
 #include "cli/job_list.h"
 #include "cli/read.h"
@@ -16,16 +17,32 @@ typedef struct {
     GPtrArray *jobs;
     /* Set for a pipe, which is read once for the wanted jobs and their history together. */
     summary *history;
-    GHashTable *reports; /* site_report of each user's history, by user */
-    summary *keys;       /* only to ask for a job's workload key */
+    GHashTable *reports;  /* history_report by user, or under "" for everyone */
+    gboolean one_history; /* it is everyone's */
+    workload_namer *namer;
+    GHashTable *keys; /* of the wanted jobs' workloads */
 } job_search;
+
+typedef struct {
+    site_report *report;
+    GHashTable *workloads; /* the report's, by key */
+} history_report;
+
+static void history_report_free(gpointer data)
+{
+    history_report *history = data;
+    g_hash_table_unref(history->workloads);
+    site_report_free(history->report);
+    g_free(history);
+}
 
 static void job_search_clear(job_search *search)
 {
     g_ptr_array_unref(search->jobs);
     g_hash_table_unref(search->reports);
     summary_free(search->history);
-    summary_free(search->keys);
+    workload_namer_free(search->namer);
+    g_hash_table_unref(search->keys);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_search, job_search_clear)
@@ -80,11 +97,42 @@ static char **choose_ids(const cli_context *context, GError **error)
     return trim_ids(ids, error) ? g_steal_pointer(&ids) : NULL;
 }
 
+static guint64 key_of(const job_search *search, const job_record *job)
+{
+    job_record named = *job;
+    workload_namer_apply(search->namer, &named);
+    return workload_key(&named);
+}
+
+static byte_seconds pin_wanted(const workload_report *workload, void *keys)
+{
+    return g_hash_table_contains(keys, &workload->key) ? WEIGHT_PINNED : 0;
+}
+
+static summary *history_new(const job_search *search, const job_query *window)
+{
+    summary *history = summary_new(search->context->config, window, SUMMARY_WORKLOADS);
+    summary_watch(history, (summary_watcher){.weigh = pin_wanted, .data = search->keys});
+    return history;
+}
+
+static void add_wanted(job_search *search, job_record *job)
+{
+    const GPtrArray *jobs = search->jobs;
+    guint64 *key = g_new(guint64, 1);
+    *key = key_of(search, job);
+    g_hash_table_add(search->keys, key);
+    /* A file is not read again for each of its users. */
+    if (search->context->inputs && jobs->len > 0)
+        search->one_history |= strcmp(job->user, ((job_record *)jobs->pdata[0])->user) != 0;
+    job_list_add(job, search->jobs, NULL);
+}
+
 static gboolean take_job(job_record *job, void *data, GError **error)
 {
     job_search *search = data;
     if (query_matches(&search->wanted, job))
-        job_list_add(job, search->jobs, error);
+        add_wanted(search, job);
     return !search->history || job_is_running(job) || summary_add(job, search->history, error);
 }
 
@@ -97,7 +145,8 @@ static gboolean find_jobs(job_search *search, GError **error)
         return FALSE;
     if (((job_source *)sources->pdata[0])->single_use) {
         query.job_ids = NULL;
-        search->history = summary_new(context->config, &query_everything, SUMMARY_WORKLOADS);
+        search->history = history_new(search, &query_everything);
+        search->one_history = TRUE;
     }
     if (!cli_read(context, &query, take_job, search, error))
         return FALSE;
@@ -113,24 +162,30 @@ static site_report *read_history(job_search *search, const job_record *job, GErr
     g_autoptr(read_log) log = read_log_new();
     history.log = log;
     job_query window = query_everything;
-    window.user = job->user;
+    window.user = search->one_history ? NULL : job->user;
     if (!history.inputs) {
         window.since = MAX(job->end, QUERY_NO_START);
         window.until = MIN(window.since + history.config->advice.lookback_days * DAY_S,
                            MAX(history.now, job->end) + 1);
     }
-    return cli_summarise(&history, &window, SUMMARY_WORKLOADS, error);
+    g_autoptr(summary) totals = history_new(search, &window);
+    if (!cli_read(&history, summary_query(totals), summary_add, totals, error))
+        return NULL;
+    return summary_finish(totals, error);
 }
 
-static const workload_report *workload_with_key(const site_report *report, guint64 key)
+static history_report *index_report(site_report *report)
 {
+    history_report *history = g_new(history_report, 1);
+    *history = (history_report){report, g_hash_table_new(g_int64_hash, g_int64_equal)};
     for (guint i = 0; i < report->users->len; i++) {
         const GPtrArray *workloads = ((const user_report *)report->users->pdata[i])->workloads;
-        for (guint j = 0; j < workloads->len; j++)
-            if (((const workload_report *)workloads->pdata[j])->key == key)
-                return workloads->pdata[j];
+        for (guint j = 0; j < workloads->len; j++) {
+            workload_report *workload = workloads->pdata[j];
+            g_hash_table_insert(history->workloads, &workload->key, workload);
+        }
     }
-    return NULL;
+    return history;
 }
 
 /* Sets *found to the job's workload, or to NULL if it has none. */
@@ -140,21 +195,18 @@ static gboolean find_workload(job_search *search, const job_record *job,
     *found = NULL;
     if (job_is_running(job))
         return TRUE;
-    const char *key = search->history ? "" : job->user;
-    site_report *report = g_hash_table_lookup(search->reports, key);
-    if (!report ||
-        (!search->context->inputs && (job->end < report->since || job->end >= report->until))) {
-        report =
-            search->history ? summary_finish(search->history) : read_history(search, job, error);
+    const char *owner = search->one_history ? "" : job->user;
+    history_report *history = g_hash_table_lookup(search->reports, owner);
+    if (!history || (!search->context->inputs && !search->history &&
+                     (job->end < history->report->since || job->end >= history->report->until))) {
+        site_report *report = search->history ? summary_finish(search->history, error)
+                                              : read_history(search, job, error);
         if (!report)
             return FALSE;
-        g_hash_table_replace(search->reports, g_strdup(key), report);
+        history = index_report(report);
+        g_hash_table_replace(search->reports, g_strdup(owner), history);
     }
-
-    job_record copy = *job;
-    if (!summary_add(&copy, search->keys, error))
-        return FALSE;
-    *found = workload_with_key(report, summary_last_key(search->keys));
+    *found = g_hash_table_lookup(history->workloads, &(guint64){key_of(search, job)});
     return TRUE;
 }
 
@@ -257,9 +309,9 @@ static gboolean run(cli_context *context, GError **error)
         .context = context,
         .wanted = context->query,
         .jobs = job_list_new(),
-        .reports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                         (GDestroyNotify)site_report_free),
-        .keys = summary_new(context->config, &query_everything, SUMMARY_WORKLOADS),
+        .reports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, history_report_free),
+        .namer = workload_namer_new(context->config),
+        .keys = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
     search.wanted.job_ids = *ids ? (const char *const *)ids : NULL;
     search.wanted.running = search.wanted.detail = TRUE;

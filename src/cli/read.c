@@ -89,7 +89,7 @@ site_report *cli_summarise(cli_context *context, const job_query *window, summar
     g_autoptr(summary) totals = summary_new(context->config, window, depth);
     if (!cli_read(context, summary_query(totals), summary_add, totals, error))
         return NULL;
-    return summary_finish(totals);
+    return summary_finish(totals, error);
 }
 
 void cli_warn_assumptions(const cli_context *context)

@@ -68,9 +68,9 @@ static gboolean make_plans(night_run *run, GError **error)
         return FALSE;
 
     g_autoptr(mail_survey) survey = survey_new(run->config, &options->window);
-    if (!options->read(options->reader, survey_query(survey), survey_add, survey, error))
+    if (!options->read(options->reader, survey_query(survey), survey_add, survey, error) ||
+        !survey_finish(survey, run->book, result->warnings, error))
         return FALSE;
-    survey_finish(survey, result->warnings);
     warn_of_read(options->log, result->warnings);
     facts.survey = result->survey = g_steal_pointer(&survey);
     if (!opt_out_collect(run->config, run->book, result->warnings, error))

@@ -95,16 +95,6 @@ static gboolean has_heard(const night_facts *facts, const mail_point *point)
            facts->night - earlier->night < nights_s(wait_days);
 }
 
-static byte_seconds waste_of(const night_facts *facts, const workload_report *in_window)
-{
-    if (!in_window || in_window->verdict != ADVICE_LOWER ||
-        !harm_is_possible(facts->config, in_window->newest) ||
-        harm_excludes_job(&facts->config->mail, in_window->newest))
-        return 0;
-    byte_seconds harm = survey_tally(facts->survey, in_window)->harm;
-    return MIN(harm, in_window->saving);
-}
-
 static void recall(const night_facts *facts, mail_point *point)
 {
     gint64 days = MAX(MEMORY_DAYS, facts->config->mail.gap_days * ((1 << MOST_DOUBLINGS) + 1));
@@ -122,7 +112,7 @@ mail_point *point_new(const night_facts *facts, const GPtrArray *namesakes,
 {
     mail_point *point = g_new(mail_point, 1);
     *point = (mail_point){POINT_REPORT, workload, .kills = g_ptr_array_new(),
-                          .waste = waste_of(facts, in_window)};
+                          .waste = in_window ? survey_waste(facts->survey, in_window) : 0};
     recall(facts, point);
     find_kills(facts, namesakes, point);
     if (point->kills->len > 0)

@@ -4,8 +4,8 @@
 #define MEMREPORT_SURVEY_H
 
 #include "config/config.h"
+#include "mail/ledger.h"
 #include "model/query.h"
-#include "model/report.h"
 
 typedef struct {
     char *job_id;
@@ -29,8 +29,10 @@ mail_survey *survey_new(const site_config *config, const job_query *window);
 const job_query *survey_query(const mail_survey *survey);
 gboolean survey_add(job_record *job, void *data, GError **error);
 
-/* Call once, before the rest. Appends sentences, to g_free, on sources that look wrong. */
-void survey_finish(mail_survey *survey, GPtrArray *warnings);
+/* Call once, before the rest. Appends sentences, to g_free, on sources that look wrong.
+ * Where there are too many workloads to list, the reports keep those that a message could name,
+ * which book helps to tell. */
+gboolean survey_finish(mail_survey *survey, ledger *book, GPtrArray *warnings, GError **error);
 
 /* The results are borrowed. */
 
@@ -44,6 +46,9 @@ const user_report *survey_user(const mail_survey *survey, const char *user);
 
 /* For a workload of either report. */
 const workload_tally *survey_tally(const mail_survey *survey, const workload_report *workload);
+
+/* What following its advice would have given back to others in the window. */
+byte_seconds survey_waste(const mail_survey *survey, const workload_report *workload);
 
 /* Accepts NULL. */
 void survey_free(mail_survey *survey);

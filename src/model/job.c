@@ -138,13 +138,20 @@ double job_cpu_efficiency(const job_record *job)
 job_record *job_copy(const job_record *job)
 {
     job_record draft = *job;
-    const char **strings[] = {&draft.cluster,   &draft.job_id,      &draft.user, &draft.account,
-                              &draft.partition, &draft.qos,         &draft.name, &draft.comment,
-                              &draft.workload,  &draft.request.name};
+    const char **strings[] = JOB_STRINGS(&draft);
     job_record *copy = packed_new(sizeof draft, strings, G_N_ELEMENTS(strings));
     draft.detail = job_detail_ref(job->detail);
     *copy = draft;
     return copy;
+}
+
+void job_assign(job_record **copy, size_t *room, const job_record *job)
+{
+    job_record draft = *job;
+    const char **strings[] = JOB_STRINGS(&draft);
+    *copy = packed_renew(*copy, room, sizeof draft, strings, G_N_ELEMENTS(strings));
+    draft.detail = NULL;
+    **copy = draft;
 }
 
 void job_free(job_record *job)

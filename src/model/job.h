@@ -121,6 +121,13 @@ typedef struct {
     job_detail *detail; /* only where the query asks for it; see job_detail.h */
 } job_record;
 
+/* Initialises an array with the address of each of a job's strings. */
+#define JOB_STRINGS(job)                                                                           \
+    {                                                                                              \
+        &(job)->cluster, &(job)->job_id, &(job)->user, &(job)->account, &(job)->partition,         \
+            &(job)->qos, &(job)->name, &(job)->comment, &(job)->workload, &(job)->request.name     \
+    }
+
 /* A job of which nothing is known. Sources start from a copy. */
 extern const job_record job_unknown;
 
@@ -158,6 +165,10 @@ double job_cpu_efficiency(const job_record *job);
 /* A copy that owns its strings and shares the detail. Release it with job_free. */
 job_record *job_copy(const job_record *job);
 void job_free(job_record *job);
+
+/* Makes *copy, which may be NULL, a copy of job without its detail, in place if it fits. *room is
+ * the space that it has for strings, and starts at 0. */
+void job_assign(job_record **copy, size_t *room, const job_record *job);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(job_record, job_free)
 

@@ -15,6 +15,16 @@ void workload_report_free(workload_report *workload)
     g_free(workload);
 }
 
+byte_seconds workload_saving(const workload_report *workload, const usage_totals *usage,
+                             gint64 seconds)
+{
+    if (workload->verdict != ADVICE_LOWER)
+        return 0;
+    byte_seconds held =
+        MIN((byte_seconds)workload->newest->requested_bytes * seconds, usage->requested);
+    return MAX(held - (byte_seconds)workload->advised_bytes * seconds, 0);
+}
+
 static void clear_start(gpointer start)
 {
     g_free((char *)((start_advice *)start)->cluster);
@@ -72,16 +82,20 @@ static int compare_starts(gconstpointer first, gconstpointer second)
     return order ? order : COMPARE(a->requested_bytes, b->requested_bytes);
 }
 
-static int compare_workloads(gconstpointer first, gconstpointer second)
+int workload_report_compare(const workload_report *a, const workload_report *b)
 {
-    const workload_report *a = *(const workload_report *const *)first;
-    const workload_report *b = *(const workload_report *const *)second;
-    int order = COMPARE(b->verdict == ADVICE_RAISE, a->verdict == ADVICE_RAISE);
+    int order = COMPARE(a->is_others, b->is_others);
+    order = order ? order : COMPARE(b->verdict == ADVICE_RAISE, a->verdict == ADVICE_RAISE);
     order = order ? order : COMPARE(b->saving, a->saving);
     order = order ? order : COMPARE(b->usage.requested, a->usage.requested);
     order = order ? order : strcmp(a->name, b->name);
     order = order ? order : COMPARE(a->newest->cores, b->newest->cores);
     return order ? order : strcmp(a->newest->cluster, b->newest->cluster);
+}
+
+static int compare_workloads(gconstpointer a, gconstpointer b)
+{
+    return workload_report_compare(*(workload_report *const *)a, *(workload_report *const *)b);
 }
 
 static int compare_users(gconstpointer first, gconstpointer second)

@@ -16,10 +16,14 @@ typedef enum {
 } advice_verdict;
 extern const char *const advice_verdict_words[];
 
+#define OTHER_WORKLOADS "(other workloads)"
+
 /* One user's like jobs on one cluster, with one core count. */
 typedef struct {
     const char *name;
-    guint64 key; /* see summary_last_key */
+    guint64 key;        /* see workload_key */
+    gboolean is_others; /* it is only the usage of those that there was no room to list */
+    void *note;         /* see summary_watcher; NULL without one */
     /* The newest run: its cluster, user, partition, cores and request are the ones judged. */
     const job_record *newest;
     usage_totals usage;   /* over the window */
@@ -30,6 +34,8 @@ typedef struct {
     gboolean peak_is_floor;   /* the true peak may be higher, as after a kill */
     gboolean peak_is_ceiling; /* the true peak may be lower: it is only bounded */
     gint64 last_kill;         /* when the newest memory kill ended */
+    gint64 first_start;       /* of the earliest run in the evidence, or else its end */
+    gboolean is_catch_all;    /* unrelated jobs share its name */
 
     advice_verdict verdict;
     gint64 advised_bytes;  /* for the whole job; UNKNOWN unless the verdict is lower or raise */
@@ -48,6 +54,14 @@ static inline gint64 workload_cores(const workload_report *workload)
     const job_record *job = workload->newest;
     return job->request.scope == SCOPE_CORE ? job->request.units : job->cores;
 }
+
+/* What following the advice would have freed in runs with that usage, which took so long together.
+ * The earlier ones may have asked for less than the newest. */
+byte_seconds workload_saving(const workload_report *workload, const usage_totals *usage,
+                             gint64 seconds);
+
+/* Negative if a comes first in its user's report. */
+int workload_report_compare(const workload_report *a, const workload_report *b);
 
 /* A job unlike any that the user has run, for which they would ask requested_bytes in all, may
  * start at three quarters of that. */

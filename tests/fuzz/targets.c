@@ -75,8 +75,8 @@ static gboolean read_jobs(const fuzz_target *target, span text)
     if (!files_read_input(in, &(read_request){config, &query, log, consume, &next}, NULL))
         return FALSE;
 
-    g_autoptr(site_report) report = summary_finish(totals);
-    if (report->users->len > 0)
+    g_autoptr(site_report) report = summary_finish(totals, NULL);
+    if (report && report->users->len > 0)
         report_print_user(&next.screen, report, report->users->pdata[0], 3);
     return next.jobs > 0;
 }

@@ -53,7 +53,7 @@ static inline site_report *history_report_for(const site_config *config, const G
         if (query_matches(summary_query(totals), &job))
             assert_true(summary_add(&job, totals, NULL));
     }
-    return summary_finish(totals);
+    return summary_finish(totals, NULL);
 }
 
 /* A NULL config is the default one. */
