@@ -19,22 +19,29 @@ static gint64 submitted(const job_record *job)
     return MAX(job->submit >= 0 ? job->submit : job->start, 0);
 }
 
+/* Under a catch-all name, the newer run may be any other work. */
 static gboolean survives_with_more(const workload_report *workload, gint64 killed_bytes)
 {
     const job_record *newest = workload->newest;
-    return workload->verdict != ADVICE_RAISE && newest->quality != PEAK_KILLED &&
-           newest->requested_bytes > MAX(killed_bytes, 0);
+    return !workload->is_catch_all && workload->verdict != ADVICE_RAISE &&
+           newest->quality != PEAK_KILLED && newest->requested_bytes > MAX(killed_bytes, 0);
 }
 
-/* More cores are a common way to get more memory, and make another workload of the same name. */
+/* More cores are a common way to get more memory, and make another workload of the same name. One
+ * that was running before this was last submitted is its neighbour, not its successor. */
+static gboolean succeeds(const workload_report *other, const workload_report *workload)
+{
+    gint64 last_submit = submitted(workload->newest);
+    return strcmp(other->newest->cluster, workload->newest->cluster) == 0 &&
+           submitted(other->newest) >= last_submit && other->first_start >= last_submit;
+}
+
 static gboolean was_mended(const GPtrArray *namesakes, const workload_report *workload,
                            const kill_record *kill)
 {
     for (guint i = 0; i < namesakes->len; i++) {
         const workload_report *other = namesakes->pdata[i];
-        if (strcmp(other->newest->cluster, workload->newest->cluster) == 0 &&
-            other->newest->start >= kill->end &&
-            submitted(other->newest) >= submitted(workload->newest) &&
+        if ((other == workload || succeeds(other, workload)) && other->newest->start >= kill->end &&
             survives_with_more(other, kill->requested_bytes))
             return TRUE;
     }

@@ -83,6 +83,23 @@ def test_a_kill_that_the_user_has_mended_is_not_told(site, cores):
     assert site.mailed(0) == []
 
 
+def test_an_unrelated_job_of_a_catch_all_name_mends_no_kill(site):
+    kill = site.kill("ann", "wrap", -1)
+    site.add("ann", "wrap", 0, asked=16, peak=14)
+    (mail,) = site.run(0)
+    assert f"job {kill} " in mail.prose
+    site.add("ann", "wrap", 6, asked=32, peak=30)
+    assert site.mailed(7) == []
+
+
+def test_a_larger_step_of_the_same_pipeline_mends_no_kill(site):
+    for day in [-2, -1]:
+        kill = site.kill("ann", "step1", day)
+        site.add("ann", "step2", day + 0.5, asked=16, peak=14, cores=8)
+    (mail,) = site.run(0)
+    assert str(kill) in mail.prose and "--mem-per-cpu=3G" in mail.subject
+
+
 def test_mending_a_told_kill_earns_one_thank_you(site):
     site.kill("ann", "assemble", 0)
     assert site.mailed(0) == ["ann"]
