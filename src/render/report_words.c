@@ -67,7 +67,10 @@ char *words_heading(const site_report *report, const user_report *user)
     if (clusters->len > 3)
         g_string_append_printf(text, " on %u clusters", clusters->len);
     for (guint i = 0; clusters->len <= 3 && i < clusters->len; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? " on " : " and ",
+        g_string_append_printf(text, "%s%s",
+                               i == 0                  ? " on "
+                               : i + 1 < clusters->len ? ", "
+                                                       : " and ",
                                (const char *)clusters->pdata[i]);
     if (report->since > 0 && report->until > report->since && report->until <= TIME_LIMIT_S)
         g_string_append_printf(text, ", %s",
@@ -81,10 +84,15 @@ char *words_memory_used(const usage_totals *usage)
 {
     if (usage_scored(usage) == 0)
         return g_strdup("unknown: no job has both a request and a trustworthy peak");
+    /* The figure must not pass for the whole where it covers under half of what was held. */
+    gboolean minority = usage_scored(usage) * 2 < usage->requested;
+    label rest =
+        label_printf(", of %s held in all", label_amount(gib_hours(usage->requested)).text);
     gboolean all_virtual = usage->scored[MEMORY_RESIDENT] == 0;
-    return g_strdup_printf("%s of %s GiB-hours%s", label_amount(gib_hours(usage_used(usage))).text,
-                           label_amount(gib_hours(usage_scored(usage))).text,
-                           all_virtual ? " (virtual size)" : "");
+    return g_strdup_printf(
+        "%s of %s%s GiB-hours%s%s", label_amount(gib_hours(usage_used(usage))).text,
+        label_amount(gib_hours(usage_scored(usage))).text, minority ? " measured" : "",
+        all_virtual ? " (virtual size)" : "", minority ? rest.text : "");
 }
 
 static void describe_left_out(GString *text, const usage_totals *usage)

@@ -43,6 +43,22 @@ static civil_time utc_from_seconds(gint64 seconds)
                         rest % 60};
 }
 
+static gint64 offset_at(time_t instant)
+{
+    struct tm fields = {0};
+    localtime_r(&instant, &fields);
+    return fields.tm_gmtoff;
+}
+
+/* The offset in force at a local time. Unlike mktime, this does not look at the zone's file on
+ * every call. A time that the clocks show twice is the earlier, and one that they skip is late. */
+static gint64 offset_of_local(gint64 local)
+{
+    gint64 before = offset_at(local - DAY_S);
+    gint64 after = offset_at(local - before);
+    return after == before || offset_at(local - after) != after ? before : after;
+}
+
 gboolean timestamp_from_civil(civil_time civil, time_zone zone, gint64 *seconds)
 {
     if (civil.year < 1970 || civil.year > 9999 || civil.month < 1 || civil.month > 12 ||
@@ -50,14 +66,9 @@ gboolean timestamp_from_civil(civil_time civil, time_zone zone, gint64 *seconds)
         civil.day > g_date_get_days_in_month((GDateMonth)civil.month, (GDateYear)civil.year) ||
         (unsigned)civil.hour > 23 || (unsigned)civil.minute > 59 || (unsigned)civil.second > 60)
         return FALSE;
-    struct tm fields = {.tm_year = civil.year - 1900,
-                        .tm_mon = civil.month - 1,
-                        .tm_mday = civil.day,
-                        .tm_hour = civil.hour,
-                        .tm_min = civil.minute,
-                        .tm_sec = civil.second,
-                        .tm_isdst = -1};
-    *seconds = zone == ZONE_UTC ? seconds_from_utc(civil) : mktime(&fields);
+    *seconds = seconds_from_utc(civil);
+    if (zone == ZONE_LOCAL)
+        *seconds -= offset_of_local(*seconds);
     return *seconds >= 0 && *seconds <= TIME_LIMIT_S;
 }
 

@@ -25,6 +25,8 @@ class Memreport:
             if not name.startswith(("SGE_", "SLURM_", "PBS_", "LC_"))
         }
         fixed = {"TZ": "UTC", "LANG": "C.UTF-8", "MEMREPORT_CONFIG": os.devnull}
+        # Without this, an installed sacct would ask DNS for a controller.
+        fixed |= {"SLURM_CONF": os.devnull}
         # A sanitizer's finding must not pass for the program's own exit status 1.
         fixed |= {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
         return inherited | fixed | {name: str(value) for name, value in changes.items()}

@@ -298,7 +298,7 @@ def test_the_digest_tells_of_the_site(site):
     for part in [
         "west has gone quiet: its last job ended on 1 Jan 2026 14:00",
         "north has stopped measuring: 0 of its last 6 jobs",
-        "4 users on east and north and west",
+        "4 users on east, north and west",
         "ann: 1,344 GiB-hours; 12% used",
         "KILLED FOR MEMORY (1) - bob: 1 of 1",
         "MAILED (2) - bob <bob@example.org>: assemble ran out",

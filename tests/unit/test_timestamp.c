@@ -46,6 +46,10 @@ TEST(local_days_follow_daylight_saving)
                      23 * HOUR_S);
     assert_int_equal(parsed("2025-10-27", ZONE_LOCAL) - parsed("2025-10-26", ZONE_LOCAL),
                      25 * HOUR_S);
+    assert_int_equal(parsed("2025-03-30T02:30", ZONE_LOCAL), parsed("2025-03-30T01:30", ZONE_UTC));
+    assert_int_equal(parsed("2025-03-30T03:00", ZONE_LOCAL), parsed("2025-03-30T01:00", ZONE_UTC));
+    assert_int_equal(parsed("2025-10-26T02:30", ZONE_LOCAL), parsed("2025-10-26T00:30", ZONE_UTC));
+    assert_int_equal(parsed("2025-10-26T03:00", ZONE_LOCAL), parsed("2025-10-26T02:00", ZONE_UTC));
     assert_string_equal(timestamp_label_minute(EIGHT_UTC).text, "10 Feb 2025 09:00");
     assert_string_equal(timestamp_label_range(EIGHT_UTC, EIGHT_UTC + 6 * DAY_S).text,
                         "10 Feb to 16 Feb 2025");
