@@ -14,19 +14,28 @@ typedef enum {
     CIRCLE_REQUEST,
     CIRCLES,
 } circle_kind;
+G_STATIC_ASSERT(CIRCLES == RECENT_LANES);
+
+typedef struct job_form job_form;
 
 typedef struct {
     group_key key;
     recent_runs runs;
+    job_form *forms; /* of a workload, the last made first */
 } circle;
 
-typedef struct {
-    run_facts run;
+/* What the runs of a workload share until its request changes. */
+struct job_form {
     advice_request request;
     circle *circles[CIRCLES];
-    recent_link links[CIRCLES];
-    const char *id;
+    job_form *earlier;
+};
+
+typedef struct {
+    recent_run run;
+    const job_form *form;
     gint64 need_bytes;
+    char id[];
 } past_job;
 
 typedef struct {
@@ -41,7 +50,6 @@ struct backtest {
     workload_namer *namer;
     group_table *users;
     group_table *circles[CIRCLES];
-    GStringChunk *ids;
     GArray *ends;        /* event, for every job; it owns them */
     GArray *submissions; /* event, for those to score */
     gboolean sorted;
@@ -50,7 +58,12 @@ struct backtest {
 
 static void clear_circle(gpointer item)
 {
-    recent_clear(&((circle *)item)->runs);
+    circle *group = item;
+    recent_clear(&group->runs);
+    while (group->forms) {
+        g_autofree job_form *form = group->forms;
+        group->forms = form->earlier;
+    }
 }
 
 backtest *backtest_new(const site_config *config, const job_query *window)
@@ -63,7 +76,6 @@ backtest *backtest_new(const site_config *config, const job_query *window)
     history->users = group_table_new(sizeof(group_key), NULL);
     for (int i = 0; i < CIRCLES; i++)
         history->circles[i] = group_table_new(sizeof(circle), clear_circle);
-    history->ids = g_string_chunk_new(MIB);
     history->ends = g_array_new(FALSE, FALSE, sizeof(event));
     history->submissions = g_array_new(FALSE, FALSE, sizeof(event));
     return history;
@@ -74,15 +86,27 @@ const job_query *backtest_query(const backtest *history)
     return &history->wanted;
 }
 
-static void join_circles(backtest *history, past_job *past, const job_record *job)
+static gboolean same_request(const advice_request *a, const advice_request *b)
+{
+    return a->limits == b->limits && a->requested_bytes == b->requested_bytes &&
+           a->units == b->units && a->nodes == b->nodes && a->kind == b->kind;
+}
+
+static const job_form *form_of(backtest *history, const job_record *job, workload_kind kind)
 {
     void *user = group_table_find(history->users, NULL, job->user, 0);
     circle *member = group_table_find(history->circles[CIRCLE_MEMBER], user, job->cluster, 0);
-    past->circles[CIRCLE_MEMBER] = member;
-    past->circles[CIRCLE_WORKLOAD] =
+    circle *work =
         group_table_find(history->circles[CIRCLE_WORKLOAD], member, job->workload, job->cores);
-    past->circles[CIRCLE_REQUEST] =
+    advice_request request = advice_request_of(history->config, job, kind);
+    if (work->forms && same_request(&work->forms->request, &request))
+        return work->forms;
+    circle *same =
         group_table_find(history->circles[CIRCLE_REQUEST], member, "", job->requested_bytes);
+    job_form *form = g_new(job_form, 1);
+    *form = (job_form){request, {member, work, same}, work->forms};
+    work->forms = form;
+    return form;
 }
 
 gboolean backtest_add(job_record *job, void *data, GError **error)
@@ -97,12 +121,12 @@ gboolean backtest_add(job_record *job, void *data, GError **error)
     }
 
     workload_kind kind = workload_namer_apply(history->namer, job);
-    past_job *past = g_new(past_job, 1);
-    past->run = run_facts_of(job, kind);
-    past->request = advice_request_of(history->config, job, kind);
-    past->need_bytes = scoring_need(job, &past->run);
-    past->id = g_string_chunk_insert(history->ids, job->job_id);
-    join_circles(history, past, job);
+    size_t id_size = strlen(job->job_id) + 1;
+    past_job *past = g_malloc(sizeof *past + id_size);
+    past->run.facts = run_facts_of(job, kind);
+    past->form = form_of(history, job, kind);
+    past->need_bytes = scoring_need(job, &past->run.facts);
+    memcpy(past->id, job->job_id, id_size);
     g_array_append_vals(history->ends, &(event){job->end, past}, 1);
     /* Clocks that disagree must not let a job learn from itself. */
     if (in_window && past->need_bytes > 0 && submitted >= 0)
@@ -129,9 +153,10 @@ static int compare_submissions(gconstpointer first, gconstpointer second)
     const past_job *b = ((const event *)second)->job;
     order = COMPARE(strlen(a->id), strlen(b->id));
     order = order ? order : strcmp(a->id, b->id);
-    order = order ? order : COMPARE(a->run.end, b->run.end);
+    order = order ? order : COMPARE(a->run.facts.end, b->run.facts.end);
     return order ? order
-                 : strcmp(a->circles[CIRCLE_MEMBER]->key.text, b->circles[CIRCLE_MEMBER]->key.text);
+                 : strcmp(a->form->circles[CIRCLE_MEMBER]->key.text,
+                          b->form->circles[CIRCLE_MEMBER]->key.text);
 }
 
 static void rewind_history(backtest *history)
@@ -144,7 +169,7 @@ static void rewind_history(backtest *history)
     for (int i = 0; i < CIRCLES; i++) {
         const GPtrArray *circles = group_table_items(history->circles[i]);
         for (guint k = 0; k < circles->len; k++)
-            clear_circle(circles->pdata[k]);
+            recent_clear(&((circle *)circles->pdata[k])->runs);
     }
 }
 
@@ -154,7 +179,7 @@ static guint learn_until(const GArray *ends, guint next, gint64 now)
     for (; next < ends->len && g_array_index(ends, event, next).time < now; next++) {
         past_job *past = g_array_index(ends, event, next).job;
         for (int i = 0; i < CIRCLES; i++)
-            recent_add(&past->circles[i]->runs, &past->links[i], &past->run);
+            recent_add(&past->form->circles[i]->runs, i, &past->run);
     }
     return next;
 }
@@ -162,29 +187,29 @@ static guint learn_until(const GArray *ends, guint next, gint64 now)
 static gint64 advise(const advice_rule *rule, const past_job *past, const evidence *runs,
                      gint64 since)
 {
-    evidence all_runs = recent_evidence(&past->circles[CIRCLE_MEMBER]->runs, since);
+    evidence all_runs = recent_evidence(&past->form->circles[CIRCLE_MEMBER]->runs, since);
     if (runs->runs > 0)
-        return advice_for_workload(rule, &past->request, runs, &all_runs).bytes;
-    evidence same_request = recent_evidence(&past->circles[CIRCLE_REQUEST]->runs, since);
+        return advice_for_workload(rule, &past->form->request, runs, &all_runs).bytes;
+    evidence same = recent_evidence(&past->form->circles[CIRCLE_REQUEST]->runs, since);
     gboolean may_start_lower =
-        advice_start_for_any(rule, &all_runs, past->request.requested_bytes) ||
-        advice_start_for_same(rule, &same_request);
-    return may_start_lower ? advice_start_size(rule, &past->request) : UNKNOWN;
+        advice_start_for_any(rule, &all_runs, past->form->request.requested_bytes) ||
+        advice_start_for_same(rule, &same);
+    return may_start_lower ? advice_start_size(rule, &past->form->request) : UNKNOWN;
 }
 
 static backtest_job describe(const event *submission, gint64 advised_bytes, const evidence *runs)
 {
     const past_job *past = submission->job;
-    const group_key *member = &past->circles[CIRCLE_MEMBER]->key;
+    const group_key *member = &past->form->circles[CIRCLE_MEMBER]->key;
     const char *basis = runs->runs > 0 ? "workload" : "new_job";
     return (backtest_job){
         .job_id = past->id,
         .advised_bytes = advised_bytes,
         .cluster = member->text,
         .user = ((const group_key *)member->parent)->text,
-        .workload = past->circles[CIRCLE_WORKLOAD]->key.text,
+        .workload = past->form->circles[CIRCLE_WORKLOAD]->key.text,
         .submit = submission->time,
-        .requested_bytes = past->run.requested_bytes,
+        .requested_bytes = past->run.facts.requested_bytes,
         .need_bytes = past->need_bytes,
         .basis = advised_bytes > 0 ? basis : "",
     };
@@ -205,15 +230,17 @@ backtest_result backtest_replay(backtest *history, const advice_rule *rule,
         gint64 since = now - result.lookback_days * DAY_S;
         next_end = learn_until(history->ends, next_end, now);
 
-        evidence runs = recent_evidence(&past->circles[CIRCLE_WORKLOAD]->runs, since);
+        evidence runs = recent_evidence(&past->form->circles[CIRCLE_WORKLOAD]->runs, since);
         backtest_job job = describe(submission, advise(rule, past, &runs, since), &runs);
         const double sizes[CONTENDERS] = {
             [CONTENDER_MAX] = (double)evidence_peak(&runs) * PEER_FACTOR,
             [CONTENDER_ADVICE] = (double)job.advised_bytes,
         };
-        scoreboard_add(&board, &past->run, past->need_bytes, past->request.cores, sizes);
-        result.first_end = i == 0 ? past->run.end : MIN(result.first_end, past->run.end);
-        result.last_end = MAX(result.last_end, past->run.end);
+        scoreboard_add(&board, &past->run.facts, past->need_bytes, past->form->request.cores,
+                       sizes);
+        result.first_end =
+            i == 0 ? past->run.facts.end : MIN(result.first_end, past->run.facts.end);
+        result.last_end = MAX(result.last_end, past->run.facts.end);
         if (sink)
             sink(&job, data);
     }
@@ -229,7 +256,6 @@ void backtest_free(backtest *history)
         g_free(g_array_index(history->ends, event, i).job);
     g_array_unref(history->ends);
     g_array_unref(history->submissions);
-    g_string_chunk_free(history->ids);
     for (int i = 0; i < CIRCLES; i++)
         group_table_free(history->circles[i]);
     group_table_free(history->users);

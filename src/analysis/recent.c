@@ -5,13 +5,14 @@ struct recent_suffix {
     evidence from_here;
 };
 
-void recent_add(recent_runs *runs, recent_link *link, const run_facts *run)
+void recent_add(recent_runs *runs, int lane, recent_run *run)
 {
     if (!runs->newest)
-        runs->first_newer_end = run->end;
-    *link = (recent_link){runs->newest, run};
-    runs->newest = link;
-    evidence_add(&runs->newer, run);
+        runs->first_newer_end = run->facts.end;
+    run->older[lane] = runs->newest;
+    runs->newest = run;
+    runs->lane = lane;
+    evidence_add(&runs->newer, &run->facts);
 }
 
 /* Turns the newer runs that are still wanted into the older stack, whose top is the oldest. */
@@ -19,10 +20,10 @@ static void turn_over(recent_runs *runs, gint64 since)
 {
     runs->older = g_renew(recent_suffix, runs->older, (gsize)runs->newer.runs);
     evidence total = {0};
-    for (const recent_link *link = runs->newest; link && link->run->end >= since;
-         link = link->older) {
-        evidence_add(&total, link->run);
-        runs->older[runs->older_count++] = (recent_suffix){link->run->end, total};
+    for (const recent_run *run = runs->newest; run && run->facts.end >= since;
+         run = run->older[runs->lane]) {
+        evidence_add(&total, &run->facts);
+        runs->older[runs->older_count++] = (recent_suffix){run->facts.end, total};
     }
     runs->newer = (evidence){0};
     runs->newest = NULL;

@@ -4,11 +4,14 @@
 
 #include "analysis/evidence.h"
 
-/* A run's place in one set. It is the caller's, and must outlive the set. */
-typedef struct recent_link {
-    const struct recent_link *older;
-    const run_facts *run;
-} recent_link;
+/* A run may be in this many sets, each of which has a lane of its own. */
+#define RECENT_LANES 3
+
+/* It is the caller's, and must outlive the sets. */
+typedef struct recent_run {
+    run_facts facts;
+    const struct recent_run *older[RECENT_LANES];
+} recent_run;
 
 typedef struct recent_suffix recent_suffix;
 
@@ -17,14 +20,15 @@ typedef struct recent_suffix recent_suffix;
  * constant time on average. Starts zeroed. */
 typedef struct {
     evidence newer;
-    const recent_link *newest;
+    const recent_run *newest;
+    int lane;
     gint64 first_newer_end;
     recent_suffix *older;
     gint64 older_count;
 } recent_runs;
 
 /* Runs must be added in the order in which they ended. */
-void recent_add(recent_runs *runs, recent_link *link, const run_facts *run);
+void recent_add(recent_runs *runs, int lane, recent_run *run);
 
 /* Over the runs that ended at or after since, which must never go back. */
 evidence recent_evidence(recent_runs *runs, gint64 since);
