@@ -111,6 +111,8 @@ static void append_no_request(GString *out, const reason_facts *facts)
     g_string_append(out, "asks for no memory");
     if (runs->killed_runs > 0) {
         g_string_append_printf(out, ", and ran out %s", times(runs->killed_runs).text);
+        if (evidence_peak(runs) > 0)
+            g_string_append_printf(out, "; ask for more than %s", typed_size(facts, evidence_peak(runs)).text);
     } else if (runs->clean_runs > 0 && runs->suspect_runs == 0) {
         g_autofree char *directive = directive_spell(facts->workload->newest, full_size(facts));
         g_string_append_printf(out, "; %s would have held ", directive);
@@ -187,7 +189,7 @@ static void append_start(GString *out, const start_advice *start, gboolean first
     label usual = size_label(start->requested_bytes);
     double lower = advice_standard_rule.start_share * (double)start->requested_bytes;
     if (start->or_more)
-        g_string_append_printf(out, "a quarter less than usual from %s up", usual.text);
+        g_string_append_printf(out, "a quarter less for %s or more", usual.text);
     else
         g_string_append_printf(out, "%s %s %s", size_label((gint64)lower).text,
                                first ? "where you would ask" : "for", usual.text);
@@ -200,6 +202,13 @@ static guint append_starts(GString *out, const GArray *starts, guint first)
     g_string_append(out, out->len > 0 ? " For a new kind of job" : "For a new kind of job");
     if (!same_cluster(starts, 0, starts->len - 1))
         g_string_append_printf(out, " on %s", leading->cluster);
+    if (leading->or_more) {
+        g_string_append_printf(out, " that you would give %s or more, try a quarter less: your largest recent job %s %s in all.",
+                               size_label(leading->requested_bytes).text,
+                               leading->peak_was_killed ? "ran out of memory with" : "used",
+                               size_label(leading->peak_bytes).text);
+        return first + 1;
+    }
     g_string_append(out, ", ask ");
     double fullest = 0;
     guint i = first;
@@ -210,11 +219,7 @@ static guint append_starts(GString *out, const GArray *starts, guint first)
         append_start(out, start, i == first);
         fullest = MAX(fullest, (double)start->peak_bytes / (double)start->requested_bytes);
     }
-    if (leading->or_more)
-        g_string_append_printf(out, ": your largest recent job used %s in all.",
-                               size_label(leading->peak_bytes).text);
-    else
-        g_string_append_printf(out, ": no comparable job used over %.0f%%.", ceil(100 * fullest));
+    g_string_append_printf(out, ": no comparable job used over %.0f%%.", ceil(100 * fullest));
     return i;
 }
 

@@ -191,7 +191,7 @@ static void add_start(const member_group *member, gint64 requested_bytes, gboole
                       const evidence *runs)
 {
     start_advice start = {g_strdup(member->key.text), requested_bytes, or_more, runs->measured_runs,
-                          evidence_peak(runs)};
+                          evidence_peak(runs), evidence_peak_was_killed(runs)};
     g_array_append_val(report_of(member)->starts, start);
 }
 

@@ -73,7 +73,7 @@ def test_the_report_shows_the_nextflow_block_and_where_new_jobs_start(memreport)
     text = " ".join(memreport("--input", "-", stdin=jobs).stdout.split())
     assert "withName: 'RNASEQ.STAR' {" in text
     assert "memory = { 12.GB * task.attempt }" in text
-    assert "For a new kind of job, ask a quarter less than usual from 30G up" in text
+    assert "For a new kind of job that you would give 30G or more, try a quarter less" in text
 
 
 def test_limits_are_those_of_the_partition(memreport, tmp_path):

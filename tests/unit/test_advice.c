@@ -210,12 +210,38 @@ TEST(new_jobs_are_told_where_to_start)
     g_autoptr(GArray) history = history_of(fixture_job("align", 24 * GIB, 12 * GIB), 9);
     g_autoptr(site_report) few = history_report(NULL, history);
     assert_contains(first_user(few)->start_text,
-                    "ask a quarter less than usual from 36G up: your largest recent job used 12G");
+                    "give 36G or more, try a quarter less: your largest recent job used 12G");
     history_add(history, fixture_job("sort", 24 * GIB, GIB), 1);
     g_autoptr(site_report) enough = history_report(NULL, history);
     assert_contains(first_user(enough)->start_text,
-                    "ask 18G where you would ask 24G, and a quarter less than usual from 36G up");
+                    "ask 18G where you would ask 24G, and a quarter less for 36G or more");
     assert_contains(first_user(enough)->start_text, "used over 50%");
+}
+
+TEST(a_kill_is_never_passed_off_as_a_peak)
+{
+    g_autoptr(GArray) history = history_of(fixture_job("align", 4 * GIB, GIB), 3);
+    job_record killed = fixture_job("sort", 32 * GIB, 30 * GIB);
+    killed.state = STATE_OUT_OF_MEMORY;
+    history_add(history, killed, 1);
+    history_add(history, fixture_job("long", 4 * GIB, GIB), 3);
+    g_autoptr(site_report) report = history_report(NULL, history);
+    assert_contains(first_user(report)->start_text, "ran out of memory with 32G in all");
+
+    killed.requested_bytes = UNKNOWN;
+    g_autoptr(GArray) unasked = history_of(killed, 1);
+    g_autoptr(site_report) other = history_report(NULL, unasked);
+    assert_contains(only_workload(other)->reason, "ran out once; ask for more than 7.5G a core");
+}
+
+TEST(a_saving_is_within_what_the_runs_held)
+{
+    g_autoptr(GArray) history = history_of(fixture_job("align", 4 * GIB, GIB), 20);
+    history_add(history, fixture_job("align", 64 * GIB, GIB), 1);
+    g_autoptr(site_report) report = history_report(NULL, history);
+    const workload_report *workload = only_workload(report);
+    assert_int_equal(workload->verdict, ADVICE_LOWER);
+    assert_true(workload->saving == (byte_seconds)(144 * GIB - 21 * workload->advised_bytes) * HOUR_S);
 }
 
 int main(void)
@@ -234,6 +260,8 @@ int main(void)
         cmocka_unit_test(a_raise_respects_the_site),
         cmocka_unit_test(advice_looks_back_further_than_the_totals),
         cmocka_unit_test(new_jobs_are_told_where_to_start),
+        cmocka_unit_test(a_kill_is_never_passed_off_as_a_peak),
+        cmocka_unit_test(a_saving_is_within_what_the_runs_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
