@@ -112,7 +112,8 @@ static void append_no_request(GString *out, const reason_facts *facts)
     if (runs->killed_runs > 0) {
         g_string_append_printf(out, ", and ran out %s", times(runs->killed_runs).text);
         if (evidence_peak(runs) > 0)
-            g_string_append_printf(out, "; ask for more than %s", typed_size(facts, evidence_peak(runs)).text);
+            g_string_append_printf(out, "; ask for more than %s",
+                                   typed_size(facts, evidence_peak(runs)).text);
     } else if (runs->clean_runs > 0 && runs->suspect_runs == 0) {
         g_autofree char *directive = directive_spell(facts->workload->newest, full_size(facts));
         g_string_append_printf(out, "; %s would have held ", directive);
@@ -203,7 +204,9 @@ static guint append_starts(GString *out, const GArray *starts, guint first)
     if (!same_cluster(starts, 0, starts->len - 1))
         g_string_append_printf(out, " on %s", leading->cluster);
     if (leading->or_more) {
-        g_string_append_printf(out, " that you would give %s or more, try a quarter less: your largest recent job %s %s in all.",
+        g_string_append_printf(out,
+                               " that you would give %s or more, try a quarter less: your largest "
+                               "recent job %s %s in all.",
                                size_label(leading->requested_bytes).text,
                                leading->peak_was_killed ? "ran out of memory with" : "used",
                                size_label(leading->peak_bytes).text);

@@ -190,8 +190,9 @@ static user_report *report_of(const member_group *member)
 static void add_start(const member_group *member, gint64 requested_bytes, gboolean or_more,
                       const evidence *runs)
 {
-    start_advice start = {g_strdup(member->key.text), requested_bytes, or_more, runs->measured_runs,
-                          evidence_peak(runs), evidence_peak_was_killed(runs)};
+    start_advice start = {
+        g_strdup(member->key.text), requested_bytes,     or_more,
+        runs->measured_runs,        evidence_peak(runs), evidence_peak_was_killed(runs)};
     g_array_append_val(report_of(member)->starts, start);
 }
 

@@ -241,7 +241,8 @@ TEST(a_saving_is_within_what_the_runs_held)
     g_autoptr(site_report) report = history_report(NULL, history);
     const workload_report *workload = only_workload(report);
     assert_int_equal(workload->verdict, ADVICE_LOWER);
-    assert_true(workload->saving == (byte_seconds)(144 * GIB - 21 * workload->advised_bytes) * HOUR_S);
+    assert_true(workload->saving ==
+                (byte_seconds)(144 * GIB - 21 * workload->advised_bytes) * HOUR_S);
 }
 
 int main(void)
