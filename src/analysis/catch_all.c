@@ -52,8 +52,29 @@ static const char *const whole_names[] = {UNNAMED_WORKLOAD,
 
 static const char *const portal_prefixes[] = {"sys/dashboard/", "ondemand/", "ood-", "ood_", NULL};
 
+static guint32 length_bit(const char *name)
+{
+    return 1U << MIN(strlen(name), 31);
+}
+
+/* For each initial, the lengths of the whole names that start with it. */
+static gpointer index_lengths(gpointer unused)
+{
+    (void)unused;
+    static guint32 lengths[256];
+    for (const char *const *word = whole_names; *word; word++) {
+        lengths[(guchar) * *word] |= length_bit(*word);
+        lengths[(guchar)g_ascii_toupper(**word)] |= length_bit(*word);
+    }
+    return lengths;
+}
+
 static gboolean is_whole_name(const char *name)
 {
+    static GOnce once = G_ONCE_INIT;
+    const guint32 *lengths = g_once(&once, index_lengths, NULL);
+    if (!(lengths[(guchar)name[0]] & length_bit(name)))
+        return FALSE;
     char initial = g_ascii_tolower(name[0]);
     for (const char *const *word = whole_names; *word; word++)
         if (**word == initial && g_ascii_strcasecmp(*word, name) == 0)
@@ -67,7 +88,11 @@ static gboolean is_portal_session(const char *name)
     for (const char *const *prefix = portal_prefixes; *prefix; prefix++)
         if (**prefix == initial && g_ascii_strncasecmp(*prefix, name, strlen(*prefix)) == 0)
             return TRUE;
-    return strpbrk(name, "jJ") && (strcasestr(name, "jupyter") || strcasestr(name, "jhub"));
+    for (; *name; name++)
+        if ((*name == 'j' || *name == 'J') && (g_ascii_strncasecmp(name, "jupyter", 7) == 0 ||
+                                               g_ascii_strncasecmp(name, "jhub", 4) == 0))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean catch_all_matches(const char *name)

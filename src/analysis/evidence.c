@@ -46,7 +46,8 @@ run_facts run_facts_of(const job_record *job, workload_kind kind)
     return run;
 }
 
-void evidence_add(evidence *seen, const run_facts *run)
+/* Flattened, so that the one run's evidence never goes through memory. */
+__attribute__((flatten)) void evidence_add(evidence *seen, const run_facts *run)
 {
     gint64 measured_s = run->measured ? run->elapsed_s : 0;
     const evidence one = {

@@ -43,6 +43,12 @@ static gboolean name_by_site_pattern(workload_namer *namer, const char *name)
     return FALSE;
 }
 
+/* Every job is tested for several prefixes, which nearly always fail at the first byte. */
+static inline gboolean has_prefix(const char *text, const char *prefix)
+{
+    return text[0] == prefix[0] && g_str_has_prefix(text, prefix);
+}
+
 static size_t identifier_length(const char *text)
 {
     size_t length = 0;
@@ -55,14 +61,14 @@ static size_t identifier_length(const char *text)
  * Generic cluster submission names it snakejob.NAME.NUMBER.sh. Empty if it is neither. */
 static span snakemake_rule(const job_record *job)
 {
-    if (g_str_has_prefix(job->comment, "rule_")) {
+    if (has_prefix(job->comment, "rule_")) {
         const char *rule = job->comment + strlen("rule_");
         const char *wildcards = strstr(rule, "_wildcards_");
         size_t length = wildcards ? (size_t)(wildcards - rule) : strlen(rule);
         if (identifier_length(rule) >= length)
             return (span){rule, length};
     }
-    if (g_str_has_prefix(job->name, "snakejob.")) {
+    if (has_prefix(job->name, "snakejob.")) {
         const char *rule = job->name + strlen("snakejob.");
         return (span){rule, identifier_length(rule)};
     }
@@ -72,7 +78,7 @@ static span snakemake_rule(const job_record *job)
 /* Nextflow writes nf-PROCESS_(tag), with "_" for the colons in the process's full name. */
 static gboolean name_by_nextflow_process(GString *workload, const char *name)
 {
-    if (!g_str_has_prefix(name, NEXTFLOW_PREFIX) || g_str_has_prefix(name, "nf-core"))
+    if (!has_prefix(name, NEXTFLOW_PREFIX) || has_prefix(name, "nf-core"))
         return FALSE;
     size_t length = strlen(NEXTFLOW_PREFIX);
     do
@@ -82,7 +88,7 @@ static gboolean name_by_nextflow_process(GString *workload, const char *name)
         return FALSE;
     if (name[length] == '\0')
         name_fold(workload, span_of(name)); /* PBS drops the brackets around the tag */
-    else if (name[length] == '(' || g_str_has_prefix(name + length, " ("))
+    else if (name[length] == '(' || has_prefix(name + length, " ("))
         g_string_append_len(workload, name, (gssize)length - (name[length - 1] == '_'));
     return workload->len > 0;
 }

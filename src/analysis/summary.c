@@ -12,10 +12,11 @@ typedef struct {
     group_key key; /* the user's name */
     user_report *report;
     shortlist best;
+    struct member_group *last_member; /* most users have one, which saves looking it up */
 } user_group;
 
 /* One user on one cluster. */
-typedef struct {
+typedef struct member_group {
     group_key key; /* the user_group, and the cluster */
     usage_totals usage;
     evidence runs;
@@ -131,7 +132,9 @@ static gboolean add_to_workload(summary *totals, member_group *member, const job
 static member_group *member_of(const summary *totals, const job_record *job)
 {
     user_group *user = group_table_find(totals->users, NULL, job->user, 0);
-    return group_table_find(totals->members, user, job->cluster, 0);
+    if (!user->last_member || strcmp(user->last_member->key.text, job->cluster) != 0)
+        user->last_member = group_table_find(totals->members, user, job->cluster, 0);
+    return user->last_member;
 }
 
 static void add_to_member(summary *totals, member_group *member, const job_record *job,
