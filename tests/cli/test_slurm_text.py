@@ -179,6 +179,11 @@ def test_the_limit_on_steps(said):
     assert "job 7 has more than the limit" in said(head + "7.0||||\n" * 1_000_001, status=1)
 
 
+def test_the_limit_on_running_steps(said):
+    steps = "".join(f"7.{number}|1K\n" for number in range(1_000_001))
+    assert "job 7 has more than the limit" in said("JobID|MaxRSS\n" + steps, status=1)
+
+
 def shown(memreport, job_id, *names):
     inputs = [f"--input={FOLDER / name}" for name in names]
     return " ".join(memreport("job", job_id, *inputs).stdout.split())

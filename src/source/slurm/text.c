@@ -250,7 +250,6 @@ static gboolean lose_row(span id, void *data, GError **error)
 gboolean slurm_text_read(slurm_text *text, const read_request *request, input *in,
                          slurm_text_cut cut, GError **error)
 {
-
     text->cut = cut;
     text->request = request;
     text->place = input_name(in);
@@ -282,7 +281,6 @@ static gboolean claim_samples(slurm_text *text, slurm_run *run, GError **error)
 
 gboolean slurm_text_finish(slurm_text *text, const read_request *request, GError **error)
 {
-
     for (guint i = 0; i < text->running->len; i++) {
         slurm_run *run = text->running->pdata[i];
         if (!claim_samples(text, run, error))

@@ -126,13 +126,24 @@ slurm_step text_job_step(slurm_run *run, const text_row *row, gboolean detail)
     return step;
 }
 
+/* sstat lists steps in order, so the search ends at an earlier one that it has reported. */
+static slurm_step *find_step(const slurm_run *run, const slurm_step *wanted)
+{
+    for (guint i = run->steps->len; i-- > 0;) {
+        slurm_step *step = slurm_run_step(run, i);
+        if (step->kind != wanted->kind)
+            continue;
+        if (step->number == wanted->number)
+            return step;
+        if (step->start == UNKNOWN && step->live && step->number < wanted->number)
+            break;
+    }
+    return NULL;
+}
+
 gboolean text_job_merge(slurm_run *run, const slurm_step *live, GError **error)
 {
-    slurm_step *step = NULL;
-    for (guint i = run->steps->len; !step && i-- > 0;)
-        if (slurm_run_step(run, i)->kind == live->kind &&
-            slurm_run_step(run, i)->number == live->number)
-            step = slurm_run_step(run, i);
+    slurm_step *step = find_step(run, live);
     if (!step)
         return slurm_run_add_step(run, live, error);
     if (!step->live && step->largest_bytes > 0)
