@@ -21,9 +21,11 @@ class Commands:
     def __init__(self, memreport, folder):
         self.memreport = memreport
         self.folder = folder
-        (folder / "site.yaml").write_text("command_timeout_s: 3")
+        (folder / "site.yaml").touch()
 
     def install(self, name, out="", err="", then="pass", noise=""):
+        if "sleep" in then:
+            (self.folder / "site.yaml").write_text("command_timeout_s: 3")
         (self.folder / name).write_text(f"""#!{sys.executable} -IS
 import json, os, sys, time
 print(json.dumps([sys.argv[1:], dict(os.environ)]), file=open(sys.argv[0] + ".log", "a"))

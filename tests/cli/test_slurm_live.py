@@ -10,6 +10,7 @@ from lab import lab, wait_until  # noqa: F401
 from mariadb import server  # noqa: F401
 
 MIB = 1 << 20
+JOB_RSS = "ps -u carol -o rss=,comm= | awk '$2 ~ /^(dd|sleep|hold|srun|slurm_script)$/ {print $1}'"
 FORGERY = "x|y\n77|77|lab|bob|science|main|normal|COMPLETED\n\n12"
 
 
@@ -133,9 +134,6 @@ def test_a_running_job_is_measured(lab, running, args):
     truth = sum(map(int, lab.run("carol", "sh", "-c", JOB_RSS).stdout.split())) / 1024
     assert 400 < truth < 450
     assert close_to(row["peak_bytes"], truth)
-
-
-JOB_RSS = "ps -u carol -o rss=,comm= | awk '$2 ~ /^(dd|sleep|hold|srun|slurm_script)$/ {print $1}'"
 
 
 def test_a_running_job_names_its_node_and_is_not_told_to_shrink(lab, running):
