@@ -3,10 +3,20 @@
 #include "analysis/catch_all.h"
 #include "analysis/name_fold.h"
 
+#define MEMOS 1024
+
+/* What a job name came to. Like jobs come in batches under one name. */
+typedef struct {
+    char name[60]; /* empty while unused */
+    char workload[64];
+    workload_kind kind;
+} name_memo;
+
 struct workload_namer {
     GPtrArray *patterns;   /* GRegex */
     GPtrArray *catch_alls; /* GRegex */
     GString *workload;
+    name_memo memos[MEMOS];
 };
 
 static GPtrArray *compile_all(char **patterns)
@@ -19,7 +29,7 @@ static GPtrArray *compile_all(char **patterns)
 
 workload_namer *workload_namer_new(const site_config *config)
 {
-    workload_namer *namer = g_new(workload_namer, 1);
+    workload_namer *namer = g_new0(workload_namer, 1);
     namer->patterns = compile_all(config->advice.workload_patterns);
     namer->catch_alls = compile_all(config->advice.catch_all_names);
     namer->workload = g_string_new(NULL);
@@ -120,21 +130,41 @@ static workload_kind name_job(workload_namer *namer, const job_record *job)
             return WORKLOAD_NEXTFLOW;
         name_by_folding(namer->workload, job->name);
     }
-    if (!is_catch_all(namer, namer->workload->str))
-        return WORKLOAD_PLAIN;
-    if (job->array_id <= 0)
-        return WORKLOAD_CATCH_ALL;
-    /* The tasks of one array are alike, whatever it is called. */
-    g_string_append_printf(namer->workload, "[%" G_GINT64_FORMAT "]", job->array_id);
-    return WORKLOAD_PLAIN;
+    return is_catch_all(namer, namer->workload->str) ? WORKLOAD_CATCH_ALL : WORKLOAD_PLAIN;
+}
+
+static workload_kind recall_or_name(workload_namer *namer, job_record *job)
+{
+    gboolean by_name_alone = *job->name && !has_prefix(job->comment, "rule_");
+    name_memo *memo = &namer->memos[g_str_hash(job->name) % MEMOS];
+    if (by_name_alone && strcmp(memo->name, job->name) == 0) {
+        job->workload = memo->workload;
+        return memo->kind;
+    }
+    g_string_truncate(namer->workload, 0);
+    workload_kind kind = name_job(namer, job);
+    job->workload = namer->workload->str;
+    size_t length = strlen(job->name);
+    if (by_name_alone && length < sizeof memo->name &&
+        namer->workload->len < sizeof memo->workload) {
+        memcpy(memo->name, job->name, length + 1);
+        memcpy(memo->workload, job->workload, namer->workload->len + 1);
+        memo->kind = kind;
+    }
+    return kind;
 }
 
 workload_kind workload_namer_apply(workload_namer *namer, job_record *job)
 {
-    g_string_truncate(namer->workload, 0);
-    workload_kind kind = name_job(namer, job);
+    workload_kind kind = recall_or_name(namer, job);
+    if (kind != WORKLOAD_CATCH_ALL || job->array_id <= 0)
+        return kind;
+    /* The tasks of one array are alike, whatever it is called. */
+    if (job->workload != namer->workload->str)
+        g_string_assign(namer->workload, job->workload);
+    g_string_append_printf(namer->workload, "[%" G_GINT64_FORMAT "]", job->array_id);
     job->workload = namer->workload->str;
-    return kind;
+    return WORKLOAD_PLAIN;
 }
 
 /* 64-bit FNV-1a. */

@@ -16,6 +16,34 @@ static gboolean is_newer(const job_record *job, const job_record *other)
     return strcmp(job->job_id, other->job_id) > 0;
 }
 
+static gboolean differs_only_in_id(const job_record *job, const job_record *other)
+{
+    return strlen(job->job_id) == strlen(other->job_id) &&
+           strcmp(job->account, other->account) == 0 &&
+           strcmp(job->partition, other->partition) == 0 && strcmp(job->qos, other->qos) == 0 &&
+           strcmp(job->request.name, other->request.name) == 0;
+}
+
+/* Nearly every run is the newest when it arrives, so the copy's strings are kept if they will do.
+ */
+static void keep_newest(workload *work, const job_record *job)
+{
+    job_record draft = *job;
+    draft.name = draft.comment = "";
+    draft.detail = NULL;
+    if (!work->newest || !differs_only_in_id(job, work->newest)) {
+        job_free(work->newest);
+        work->report->newest = work->newest = job_copy(&draft);
+        return;
+    }
+    const char **strings[] = JOB_STRINGS(&draft);
+    const char **kept[] = JOB_STRINGS(work->newest);
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        *strings[i] = *kept[i];
+    memcpy((char *)draft.job_id, job->job_id, strlen(job->job_id));
+    *work->newest = draft;
+}
+
 static void note_peak(workload *work, const job_record *job)
 {
     workload_report *report = work->report;
@@ -48,8 +76,7 @@ void workload_add(workload *work, const job_record *job, workload_kind kind, con
 {
     workload_report *report = work->report;
     if (!work->newest || is_newer(job, work->newest)) {
-        job_assign(&work->newest, &work->newest_room, job);
-        report->newest = work->newest;
+        keep_newest(work, job);
         work->kind = kind;
     }
     evidence_add(&work->runs, run);

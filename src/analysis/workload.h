@@ -8,7 +8,6 @@
 typedef struct {
     workload_report *report; /* in the making */
     job_record *newest;      /* the report's */
-    size_t newest_room;
     evidence runs;
     workload_kind kind; /* of the newest run */
     advice_cause cause;

@@ -145,15 +145,6 @@ job_record *job_copy(const job_record *job)
     return copy;
 }
 
-void job_assign(job_record **copy, size_t *room, const job_record *job)
-{
-    job_record draft = *job;
-    const char **strings[] = JOB_STRINGS(&draft);
-    *copy = packed_renew(*copy, room, sizeof draft, strings, G_N_ELEMENTS(strings));
-    draft.detail = NULL;
-    **copy = draft;
-}
-
 void job_free(job_record *job)
 {
     if (job)

@@ -166,10 +166,6 @@ double job_cpu_efficiency(const job_record *job);
 job_record *job_copy(const job_record *job);
 void job_free(job_record *job);
 
-/* Makes *copy, which may be NULL, a copy of job without its detail, in place if it fits. *room is
- * the space that it has for strings, and starts at 0. */
-void job_assign(job_record **copy, size_t *room, const job_record *job);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(job_record, job_free)
 
 #endif

@@ -21,25 +21,26 @@ extern const char *const advice_verdict_words[];
 /* One user's like jobs on one cluster, with one core count. */
 typedef struct {
     const char *name;
-    guint64 key;        /* see workload_key */
-    gboolean is_others; /* it is only the usage of those that there was no room to list */
-    void *note;         /* see summary_watcher; NULL without one */
-    /* The newest run: its cluster, user, partition, cores and request are the ones judged. */
+    guint64 key; /* see workload_key */
+    void *note;  /* see summary_watcher; NULL without one */
+    /* The newest run: its cluster, user, partition, cores and request are the ones judged.
+     * It has no name, comment or detail. */
     const job_record *newest;
     usage_totals usage;   /* over the window */
+    byte_seconds saving;  /* what the advice would have freed in the window's runs */
     gint64 evidence_runs; /* over the look-back, which is what the advice rests on */
+    gint64 last_kill;     /* when the newest memory kill ended */
+    gint64 first_start;   /* of the earliest run in the evidence, or else its end */
     gint64 peak_bytes;    /* the largest peak in the evidence */
     gint64 need_bytes;    /* likewise (see job_record), or the request of a killed run */
     memory_kind peak_kind;
     gboolean peak_is_floor;   /* the true peak may be higher, as after a kill */
     gboolean peak_is_ceiling; /* the true peak may be lower: it is only bounded */
-    gint64 last_kill;         /* when the newest memory kill ended */
-    gint64 first_start;       /* of the earliest run in the evidence, or else its end */
     gboolean is_catch_all;    /* unrelated jobs share its name */
+    gboolean is_others;       /* it is only the usage of those that there was no room to list */
 
     advice_verdict verdict;
     gint64 advised_bytes;  /* for the whole job; UNKNOWN unless the verdict is lower or raise */
-    byte_seconds saving;   /* what the window's runs would have freed */
     const char *directive; /* the option to paste, or empty */
     const char *snippet; /* the same for Nextflow or Snakemake, maybe on several lines; or empty */
     /* The evidence, to follow the name: "would have fitted in all 388 runs; the largest used

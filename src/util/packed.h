@@ -5,38 +5,22 @@
 #include <glib.h>
 #include <string.h>
 
-#define PACKED_MOST_STRINGS 32
-
-/* Returns room for a struct of size bytes, to g_free, with copies of the strings after it. Each
- * of strings is pointed at its copy. old, which may be NULL, has *room bytes for strings; it is
- * used again or freed, so none of the strings may lie in it. */
-static inline void *packed_renew(void *old, size_t *room, size_t size, const char **strings[],
-                                 size_t count)
-{
-    size_t sizes[PACKED_MOST_STRINGS];
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        sizes[i] = **strings[i] ? strlen(*strings[i]) + 1 : 0;
-        total += sizes[i];
-    }
-    char *block = old;
-    if (!old || total > *room) {
-        g_free(old);
-        block = g_malloc(size + total);
-        *room = total;
-    }
-    char *next = block + size;
-    for (size_t i = 0; i < count; i++) {
-        *strings[i] = sizes[i] > 0 ? memcpy(next, *strings[i], sizes[i]) : "";
-        next += sizes[i];
-    }
-    return block;
-}
-
+/* Returns room for a struct of size bytes, to g_free, with copies of the strings after it.
+ * Each of strings is pointed at its copy. */
 static inline void *packed_new(size_t size, const char **strings[], size_t count)
 {
-    size_t room = 0;
-    return packed_renew(NULL, &room, size, strings, count);
+    size_t total = size;
+    for (size_t i = 0; i < count; i++)
+        total += strlen(*strings[i]) + 1;
+
+    char *room = g_malloc(total);
+    char *next = room + size;
+    for (size_t i = 0; i < count; i++) {
+        const char *original = *strings[i];
+        *strings[i] = next;
+        next = stpcpy(next, original) + 1;
+    }
+    return room;
 }
 
 #endif
