@@ -215,7 +215,8 @@ advice advice_for_workload(const advice_rule *rule, const advice_request *reques
 
 gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs)
 {
-    if (obstacle_to_cut(all_runs) != BECAUSE_FITS || rule->start_any_fit <= 0)
+    if (obstacle_to_cut(all_runs) != BECAUSE_FITS || all_runs->killed_runs > 0 ||
+        rule->start_any_fit <= 0)
         return UNKNOWN;
     /* Round, so that the figure that a report prints is the very one that holds. */
     return advice_round_size(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
@@ -228,9 +229,10 @@ gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,
     return threshold > 0 && requested_bytes >= threshold;
 }
 
-gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_request)
+gboolean advice_start_for_same(const advice_rule *rule, const evidence *all_runs,
+                               const evidence *same_request)
 {
-    return obstacle_to_cut(same_request) == BECAUSE_FITS &&
+    return all_runs->killed_runs == 0 && obstacle_to_cut(same_request) == BECAUSE_FITS &&
            (double)same_request->clean_runs >= rule->start_runs &&
            (double)evidence_peak(same_request) <=
                rule->start_fit * (double)same_request->largest_request_bytes;

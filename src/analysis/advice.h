@@ -78,10 +78,12 @@ gint64 advice_size(const advice_rule *rule, const advice_request *request, const
 gint64 advice_size_for_run(const site_config *config, const job_record *job);
 
 /* Whether a workload that has never run may start at three quarters of its request: going by all
- * of its user's runs, and by those with exactly that request. Either is enough. */
+ * of its user's runs, and by those with exactly that request. Either is enough, but neither holds
+ * after a memory kill. */
 gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,
                               gint64 requested_bytes);
-gboolean advice_start_for_same(const advice_rule *rule, const evidence *same_request);
+gboolean advice_start_for_same(const advice_rule *rule, const evidence *all_runs,
+                               const evidence *same_request);
 
 /* The least request that advice_start_for_any accepts, or UNKNOWN. */
 gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs);

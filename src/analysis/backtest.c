@@ -193,7 +193,7 @@ static gint64 advise(const advice_rule *rule, const past_job *past, const eviden
     evidence same = recent_evidence(&past->form->circles[CIRCLE_REQUEST]->runs, since);
     gboolean may_start_lower =
         advice_start_for_any(rule, &all_runs, past->form->request.requested_bytes) ||
-        advice_start_for_same(rule, &same);
+        advice_start_for_same(rule, &all_runs, &same);
     return may_start_lower ? advice_start_size(rule, &past->form->request) : UNKNOWN;
 }
 

@@ -50,9 +50,4 @@ static inline gint64 evidence_peak(const evidence *seen)
     return MAX(seen->need_bytes, seen->ceiling_bytes);
 }
 
-static inline gboolean evidence_peak_was_killed(const evidence *seen)
-{
-    return seen->killed_request_bytes > 0 && seen->killed_request_bytes + 1 >= evidence_peak(seen);
-}
-
 #endif

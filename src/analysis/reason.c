@@ -205,10 +205,9 @@ static guint append_starts(GString *out, const GArray *starts, guint first)
         g_string_append_printf(out, " on %s", leading->cluster);
     if (leading->or_more) {
         g_string_append_printf(out,
-                               " that you would give %s or more, try a quarter less: your largest "
-                               "recent job %s %s in all.",
+                               " that you would give %s or more, try a quarter less: "
+                               "your largest recent job used %s in all.",
                                size_label(leading->requested_bytes).text,
-                               leading->peak_was_killed ? "ran out of memory with" : "used",
                                size_label(leading->peak_bytes).text);
         return first + 1;
     }

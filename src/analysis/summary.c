@@ -193,9 +193,8 @@ static user_report *report_of(const member_group *member)
 static void add_start(const member_group *member, gint64 requested_bytes, gboolean or_more,
                       const evidence *runs)
 {
-    start_advice start = {
-        g_strdup(member->key.text), requested_bytes,     or_more,
-        runs->measured_runs,        evidence_peak(runs), evidence_peak_was_killed(runs)};
+    start_advice start = {g_strdup(member->key.text), requested_bytes, or_more, runs->measured_runs,
+                          evidence_peak(runs)};
     g_array_append_val(report_of(member)->starts, start);
 }
 
@@ -223,7 +222,7 @@ static void finish_request(const request_group *same)
     const member_group *member = same->key.parent;
     gboolean said = advice_start_for_any(&advice_standard_rule, &member->runs, same->key.number);
     if (member->usage.jobs > 0 && same->may_start_lower && !said &&
-        advice_start_for_same(&advice_standard_rule, &same->runs))
+        advice_start_for_same(&advice_standard_rule, &member->runs, &same->runs))
         add_start(member, same->key.number, FALSE, &same->runs);
 }
 

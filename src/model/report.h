@@ -72,7 +72,6 @@ typedef struct {
     gboolean or_more; /* it holds for any larger request too */
     gint64 runs;      /* the evidence: this many runs used at most peak_bytes */
     gint64 peak_bytes;
-    gboolean peak_was_killed; /* so it is no upper bound */
 } start_advice;
 
 typedef struct {

@@ -224,9 +224,9 @@ TEST(a_kill_is_never_passed_off_as_a_peak)
     job_record killed = fixture_job("sort", 32 * GIB, 30 * GIB);
     killed.state = STATE_OUT_OF_MEMORY;
     history_add(history, killed, 1);
-    history_add(history, fixture_job("long", 4 * GIB, GIB), 3);
+    history_add(history, fixture_job("long", 4 * GIB, GIB), 10);
     g_autoptr(site_report) report = history_report(NULL, history);
-    assert_contains(first_user(report)->start_text, "ran out of memory with 32G in all");
+    assert_string_equal(first_user(report)->start_text, "");
 
     killed.requested_bytes = UNKNOWN;
     g_autoptr(GArray) unasked = history_of(killed, 1);
