@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-static const char *const month_names[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
-                                          "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+static const char *const month_names[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul",
+                                          "Aug", "Sep", "Oct", "Nov", "Dec", NULL};
 
 /* UTC is plain arithmetic here, because timegm and gmtime_r take a lock that readers' and
  * writers' threads would queue for. Years start in March, so that the leap day comes last. */
@@ -148,6 +148,44 @@ gboolean timestamp_parse(span text, time_zone zone, gint64 *seconds)
         return FALSE;
     *seconds -= offset_s;
     return *seconds >= 0 && *seconds <= TIME_LIMIT_S;
+}
+
+static gboolean take_spaces(span *text)
+{
+    size_t before = text->length;
+    while (take_one_of(text, " "))
+        ;
+    return text->length < before;
+}
+
+static gboolean parse_ctime(span text, civil_time *civil)
+{
+    span weekday;
+    span month;
+    if (!span_next(&text, ' ', &weekday) || !span_next(&text, ' ', &month))
+        return FALSE;
+    civil->month = span_find_word(month, month_names) + 1;
+    take_spaces(&text);
+    return take_digits(&text, 1, 2, &civil->day) && take_spaces(&text) &&
+           take_time_of_day(&text, civil) && take_spaces(&text) &&
+           take_digits(&text, 4, 4, &civil->year) && text.length == 0;
+}
+
+static gboolean parse_month_first(span text, civil_time *civil)
+{
+    return take_digits(&text, 1, 2, &civil->month) && take_one_of(&text, "/") &&
+           take_digits(&text, 1, 2, &civil->day) && take_one_of(&text, "/") &&
+           take_digits(&text, 4, 4, &civil->year) && take_spaces(&text) &&
+           take_time_of_day(&text, civil) && text.length == 0;
+}
+
+gboolean timestamp_parse_scheduler(span text, gint64 *seconds)
+{
+    civil_time civil = {0};
+    text = span_trim(text);
+    if (parse_month_first(text, &civil) || parse_ctime(text, &civil))
+        return timestamp_from_civil(civil, ZONE_LOCAL, seconds);
+    return timestamp_parse(text, ZONE_LOCAL, seconds);
 }
 
 static void put_digits(char *out, int count, int value)

@@ -24,6 +24,10 @@ civil_time timestamp_to_civil(gint64 seconds, time_zone zone);
  * offset. The date may use slashes or dots. Text without a zone is read in zone. */
 gboolean timestamp_parse(span text, time_zone zone, gint64 *seconds);
 
+/* The same in local time, and the spellings of Grid Engine and PBS: "Mon Feb 10 08:00:00 2025" and
+ * "02/10/2025 08:00:00". Not for dates that people type, where the day may come first. */
+gboolean timestamp_parse_scheduler(span text, gint64 *seconds);
+
 /* 2025-02-10T08:00:00Z */
 label timestamp_label_iso(gint64 seconds);
 

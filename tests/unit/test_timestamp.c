@@ -38,6 +38,30 @@ TEST(impossible_times_are_refused)
         assert_int_equal(parsed(cases[i], ZONE_UTC), UNKNOWN);
 }
 
+TEST(schedulers_spellings_agree)
+{
+    static const struct {
+        const char *text;
+        gint64 seconds;
+    } cases[] = {
+        {"Mon Feb 10 08:00:00 2025", EIGHT_UTC},
+        {"Mon Feb  3 08:00:00 2025", EIGHT_UTC - 7 * DAY_S},
+        {"02/10/2025 08:00:00.652", EIGHT_UTC},
+        {"2025-02-10 08:00:00", EIGHT_UTC},
+        {"", UNKNOWN},
+        {"Mon Feb", UNKNOWN},
+        {"Mon Fob 10 08:00:00 2025", UNKNOWN},
+        {"Mon Feb 10 08:00:00 20255", UNKNOWN},
+        {"14/02/2025 08:00:00", UNKNOWN},
+    };
+    use_zone("UTC0");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        gint64 seconds = 0;
+        gboolean ok = timestamp_parse_scheduler(span_of(cases[i].text), &seconds);
+        assert_int_equal(ok ? seconds : UNKNOWN, cases[i].seconds);
+    }
+}
+
 TEST(local_days_follow_daylight_saving)
 {
     use_zone("CET-1CEST,M3.5.0,M10.5.0/3");
@@ -97,6 +121,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_agree),
         cmocka_unit_test(impossible_times_are_refused),
+        cmocka_unit_test(schedulers_spellings_agree),
         cmocka_unit_test(local_days_follow_daylight_saving),
         cmocka_unit_test(any_instant_reads_back_and_matches_the_c_library),
         cmocka_unit_test(durations_parse),

@@ -74,9 +74,6 @@ void pbs_log_line_fields(const pbs_log_line *line, pbs_fields *fields)
 gboolean pbs_log_line_time(const pbs_log_line *line, gint64 *seconds)
 {
     const size_t length = strlen("MM/DD/YYYY HH:MM:SS");
-    if (line->stamp.length < length)
-        return FALSE;
-    const char *stamp = line->stamp.text + line->stamp.length - length;
-    label iso = label_printf("%.4s/%.5s%.9s", stamp + 6, stamp, stamp + 10);
-    return timestamp_parse(span_of(iso.text), ZONE_LOCAL, seconds);
+    return line->stamp.length >= length &&
+           timestamp_parse_scheduler(span_after(line->stamp, line->stamp.length - length), seconds);
 }

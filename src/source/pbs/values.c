@@ -1,7 +1,5 @@
 #include "source/pbs/values.h"
 
-#include <time.h>
-
 #include "util/error.h"
 #include "util/timestamp.h"
 
@@ -26,22 +24,13 @@ static const value_type types[PBS_FIELDS] = {
     [PBS_USED_CPUT] = VALUE_DURATION, [PBS_USED_WALLTIME] = VALUE_DURATION,
 };
 
-gboolean pbs_time_parse(span text, gint64 *seconds)
+static gboolean parse_time(span text, gint64 *seconds)
 {
     /* Some releases print both forms: "1365519707 (Tue Apr  9 15:01:47 2013)". */
     span rest = text;
     span word = text;
     span_next(&rest, ' ', &word);
-    if (span_to_integer(word, TIME_LIMIT_S, seconds))
-        return TRUE;
-    g_autofree char *copy = span_copy(text);
-    struct tm parts = {0};
-    const char *end = strptime(copy, "%a %b %d %T %Y", &parts);
-    if (!end || *end)
-        return timestamp_parse(text, ZONE_LOCAL, seconds);
-    civil_time civil = {parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday,
-                        parts.tm_hour,        parts.tm_min,     parts.tm_sec};
-    return timestamp_from_civil(civil, ZONE_LOCAL, seconds);
+    return span_to_integer(word, TIME_LIMIT_S, seconds) || timestamp_parse_scheduler(text, seconds);
 }
 
 static gboolean parse_number(span text, value_type type, scheduler_kind dialect, gint64 *number)
@@ -49,7 +38,7 @@ static gboolean parse_number(span text, value_type type, scheduler_kind dialect,
     double seconds = 0;
     switch (type) {
     case VALUE_TIME:
-        return pbs_time_parse(text, number);
+        return parse_time(text, number);
     case VALUE_DURATION:
         if (!duration_parse(text, &seconds) || seconds > (double)TIME_LIMIT_S)
             return FALSE;

@@ -16,7 +16,4 @@ typedef struct {
 /* Fails, naming the attribute, if one is malformed. */
 gboolean pbs_values_parse(const pbs_fields *fields, pbs_values *values, GError **error);
 
-/* Accepts epoch seconds, as in a log, or "Tue Apr  9 15:01:47 2013" in local time. */
-gboolean pbs_time_parse(span text, gint64 *seconds);
-
 #endif
