@@ -183,5 +183,12 @@ gboolean pbs_running_read(const read_request *request, GError **error)
     running.finished = FALSE;
     read_request narrowed = *request;
     narrowed.query = &running;
-    return pbs_commands_read(&narrowed, error);
+    if (!request->query->finished)
+        return pbs_commands_read(&narrowed, error);
+
+    /* The logs can show a finished job while the server is down. */
+    g_autoptr(GError) failure = NULL;
+    if (!pbs_commands_read(&narrowed, &failure))
+        read_log_assume(request->log, "Running jobs are not shown (%s).", failure->message);
+    return TRUE;
 }

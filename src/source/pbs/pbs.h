@@ -24,7 +24,8 @@ gboolean pbs_has_qstat(void);
 /* Runs qstat for running jobs, and for the finished ones that the server still remembers. */
 gboolean pbs_commands_read(const read_request *request, GError **error);
 
-/* The same for running jobs alone, where the logs supply the others. */
+/* The same for running jobs alone, where the logs supply the others. If those are wanted too, a
+ * failure is only logged. */
 gboolean pbs_running_read(const read_request *request, GError **error);
 
 extern const file_format pbs_log_format;
