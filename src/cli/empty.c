@@ -59,8 +59,14 @@ char *cli_explain_empty(const cli_context *context)
 
     g_autoptr(GPtrArray) sources = cli_sources(context, query, NULL);
     gboolean never_seen = sources != NULL;
-    for (guint i = 0; sources && i < sources->len; i++)
-        never_seen &= describe_source(text, context, sources->pdata[i]);
+    gboolean through_commands = FALSE;
+    for (guint i = 0; sources && i < sources->len; i++) {
+        const job_source *source = sources->pdata[i];
+        never_seen &= describe_source(text, context, source);
+        through_commands |= !source->paths && !source->extent;
+    }
+    if (through_commands && g_strcmp0(query->user, g_get_user_name()) != 0)
+        g_string_append(text, " The scheduler may hide other users' jobs from you.");
 
     if (query->user && never_seen)
         g_string_append_printf(text,
@@ -77,7 +83,8 @@ char *cli_explain_empty(const cli_context *context)
             text,
             " Widen the window with --days or --since; \"memreport check\" tests the source.");
     else
-        g_string_append(text, " Only jobs that started and have ended are counted.");
+        g_string_append(text, " Only jobs that have ended are counted; --running and \"memreport "
+                              "job\" show running ones.");
     return g_string_free(text, FALSE);
 }
 

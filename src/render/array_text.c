@@ -83,6 +83,24 @@ static void print_outliers(const terminal *screen, const GPtrArray *measured)
     list_tasks(screen, TONE_PLAIN, "Outliers", outliers);
 }
 
+/* Tasks differ where the request was changed while some still waited. */
+static void print_request(const terminal *screen, const GPtrArray *tasks)
+{
+    gint64 least = G_MAXINT64;
+    gint64 most = UNKNOWN;
+    for (guint i = 0; i < tasks->len; i++) {
+        gint64 bytes = ((const job_record *)tasks->pdata[i])->requested_bytes;
+        least = bytes > 0 ? MIN(least, bytes) : least;
+        most = MAX(most, bytes);
+    }
+    if (least < most)
+        terminal_say(screen, TONE_PLAIN, "Asked for    ", "%s to %s for each task",
+                     size_label_precise(least).text, size_label_precise(most).text);
+    else if (most > 0)
+        terminal_say(screen, TONE_PLAIN, "Asked for    ", "%s for each task",
+                     size_label_precise(most).text);
+}
+
 void array_print(const terminal *screen, const GPtrArray *tasks, const workload_report *workload)
 {
     usage_totals usage = {0};
@@ -109,16 +127,14 @@ void array_print(const terminal *screen, const GPtrArray *tasks, const workload_
                  first->name, first->user, label_plural(tasks->len, "task").text,
                  label_count(measured->len).text);
     fputc('\n', screen->out);
-    if (first->requested_bytes > 0)
-        terminal_say(screen, TONE_PLAIN, "Asked for    ", "%s for each task",
-                     size_label_precise(first->requested_bytes).text);
+    print_request(screen, tasks);
     report_print_gauges(screen, &usage);
     if (measured->len > 0)
         print_outliers(screen, measured);
     list_tasks(screen, TONE_BAD, "Killed", killed);
     if (running->len == 0)
         job_print_advice(screen, workload);
-    if (measured->len > 0)
+    if (measured->len > 0 && peak_at(measured, 0) < peak_at(measured, measured->len - 1))
         print_histogram(screen, measured);
     if (running->len > 0) {
         fputc('\n', screen->out);

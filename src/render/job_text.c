@@ -193,7 +193,9 @@ void job_print(const terminal *screen, const job_record *job, const workload_rep
         fputc('\n', screen->out);
         if (!running_warn(screen, job))
             terminal_say(screen, TONE_PLAIN, "",
-                         "It is still running and may yet grow, so advice waits until it ends.");
+                         "It is still running and may yet grow. Once it has ended, \"memreport job "
+                         "%s\" says what to ask for.",
+                         job->job_id);
     } else {
         job_print_advice(screen, workload);
     }

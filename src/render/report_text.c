@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "render/report_words.h"
+#include "util/size.h"
 #include "util/text.h"
 
 #define FINDINGS_SHOWN 3
@@ -65,14 +66,25 @@ static char *name_cell(const user_report *user, const workload_report *workload)
                        workload->newest->cluster, NULL);
 }
 
+/* Beside figures for a core, such an option can look like no change, or like a rise. */
+static gboolean is_advised_for_several_cores(const workload_report *workload)
+{
+    const job_record *job = workload->newest;
+    return workload->verdict >= ADVICE_LOWER && job->request.scope > SCOPE_CORE &&
+           job->requested_bytes > 0 && job->cores > job->request.units;
+}
+
 static void print_workloads(const terminal *screen, const user_report *user, guint shown)
 {
     static const char *const headings[] = {"~WORKLOAD",  ">JOBS", ">CORES",  ">ASKED/CORE",
                                            ">PEAK/CORE", ">USED", "ASK FOR", NULL};
     g_autoptr(text_table) table = text_table_new(screen, headings);
+    const workload_report *example = NULL;
     for (guint i = 0; i < shown; i++) {
         const workload_report *workload = user->workloads->pdata[i];
         g_autofree char *name = name_cell(user, workload);
+        if (!example && is_advised_for_several_cores(workload))
+            example = workload;
         text_table_add(table, report_tone(workload->verdict),
                        (const char *[]){name, label_count(workload->usage.jobs).text,
                                         label_count(workload->newest->cores).text,
@@ -81,6 +93,11 @@ static void print_workloads(const terminal *screen, const user_report *user, gui
     }
     text_table_print(table);
     print_rest(screen, user->workloads->len, shown, "more workload");
+    if (example)
+        terminal_say(
+            screen, TONE_PLAIN, "", "%s is shared by several cores, and replaces %s.",
+            example->directive,
+            size_label(example->newest->requested_bytes / example->newest->request.units).text);
 }
 
 void report_print_finding(const terminal *screen, const workload_report *workload)

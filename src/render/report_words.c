@@ -18,9 +18,10 @@ label words_peak(const workload_report *workload)
     gint64 bytes = per_core(workload, MAX(workload->need_bytes, workload->peak_bytes));
     if (bytes == UNKNOWN)
         return size_label(bytes);
-    const char *bound = workload->peak_is_floor     ? "over "
-                        : workload->peak_is_ceiling ? "up to "
-                                                    : "";
+    /* A need above the peak allows for the worst spread over nodes, which no run may have had. */
+    gboolean ceiling =
+        workload->peak_is_ceiling || workload->need_bytes > workload->peak_bytes * 51 / 50;
+    const char *bound = workload->peak_is_floor ? "over " : ceiling ? "up to " : "";
     return label_printf("%s%s", bound, size_label(bytes).text);
 }
 

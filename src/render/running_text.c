@@ -29,10 +29,14 @@ gboolean running_warn(const terminal *screen, const job_record *job)
     if (share_of_limit(job) < NEAR_LIMIT)
         return FALSE;
     gboolean exact = job->need_bytes <= job->peak_low_bytes * 51 / 50;
+    const char *where = job->request.kind == MEMORY_VIRTUAL ? " for address space"
+                        : job->nodes > 1                    ? " on its busiest node"
+                                                            : "";
     terminal_say(screen, TONE_BAD, "",
-                 "Warning: job %s is near its limit, at %s%s of the request. It may be killed if "
+                 "Warning: job %s is near its limit, at %s%s of the request%s. It may be killed if "
                  "it grows; if so, ask for more.",
-                 job->job_id, exact ? "" : "up to ", label_percent(share_of_limit(job)).text);
+                 job->job_id, exact ? "" : "up to ", label_percent(share_of_limit(job)).text,
+                 where);
     return TRUE;
 }
 

@@ -69,6 +69,42 @@ def test_a_running_job_is_warned_and_never_told_to_shrink(memreport, data):
         assert "near its limit, at 95%" in flat(memreport(*command, "--input", "-", stdin=tight))
 
 
+def test_a_report_on_running_jobs_points_to_their_view(memreport, data):
+    path = data / "cases" / "pbs-mem-and-vmem" / "qstat-f.txt"
+    assert '--running and "memreport job" show' in flat(memreport("--input", path))
+    assert '"memreport job 81234" says what to ask for' in flat(memreport("job", "--input", path))
+
+
+def test_a_warning_says_which_limit_is_near(memreport):
+    text = (
+        "Job Id: 7.head\n    job_state = R\n    exec_host = a/0+b/0\n"
+        "    Resource_List.mem = 8gb\n    resources_used.mem = 4gb\n"
+    )
+    shown = flat(memreport("job", "--input", "-", stdin=text))
+    assert "up to 100% of the request on its busiest node" in shown
+
+
+def test_an_array_whose_request_changed_shows_both(memreport):
+    text = "".join(
+        f"01/01/2025 00:00:00;E;5[{task}].head;user=ann start=100 end=200 Exit_status=0 "
+        f"Resource_List.mem={task * 4}gb resources_used.mem=1gb\n"
+        for task in (1, 2)
+    )
+    shown = flat(memreport("job", "5", "--input", "-", stdin=text))
+    assert "Asked for 4 GiB to 8 GiB for each task" in shown
+    assert "PEAK FROM" not in shown
+
+
+def test_a_report_tells_figures_for_a_core_from_those_for_a_chunk(memreport):
+    text = (
+        "01/01/2025 00:00:00;E;5.head;user=ann jobname=mpi start=100 end=9000 Exit_status=0 "
+        "exec_host=a/0*4+b/0*4 Resource_List.select=2:ncpus=4:mem=32gb resources_used.mem=8gb\n"
+    )
+    shown = flat(memreport("--input", "-", stdin=text))
+    assert "mpi 1 8 8G up to 2G" in shown
+    assert "-l select=2:ncpus=4:mem=16gb is shared by several cores, and replaces 32G." in shown
+
+
 def test_check_says_what_a_source_holds_and_assumes(memreport, data):
     text = flat(
         memreport("check", "--input", data / "cases" / "sge-per-job-request" / "accounting")

@@ -103,6 +103,11 @@ def test_qselect_keeps_the_question_to_one_user(site):
     ]
 
 
+def test_an_empty_answer_may_be_a_hidden_one(site):
+    report = site.memreport("-u", "no-such-user", env=site.env).stdout
+    assert "may hide other users' jobs" in " ".join(report.split())
+
+
 def test_a_server_without_history(site):
     assert site.states("job", "1", STYLE="forgetful") == [("1", "RUNNING")]
     done = site.memreport("job", "2", env=site.env | {"STYLE": "forgetful"}, status=1)
@@ -114,6 +119,16 @@ def test_readable_logs_are_found_and_give_each_job_once(site):
     site.write_log()
     rows = site.memreport.rows("job", "1", "2", "--format", "csv", env=site.env)
     assert [(row["job_id"], int(row["peak_bytes"]) >> 30) for row in rows] == [("1", 1), ("2", 2)]
+
+
+def test_the_logs_answer_while_the_server_is_down(site):
+    site.write_log()
+    site.install("qstat", "import sys; sys.exit('qstat: cannot connect to server')")
+    shown = " ".join(site.memreport("job", "2", env=site.env).stdout.split())
+    assert "2 GiB resident" in shown
+    assert "Running jobs are not shown" in shown
+    for command in (["job", "1"], ["--running"]):
+        assert "cannot connect" in site.memreport(*command, env=site.env, status=1).stderr
 
 
 def test_torque_is_found_by_its_home_and_never_asked_for_xml(site):
