@@ -188,7 +188,8 @@ gboolean pbs_running_read(const read_request *request, GError **error)
 
     /* The logs can show a finished job while the server is down. */
     g_autoptr(GError) failure = NULL;
-    if (!pbs_commands_read(&narrowed, &failure))
+    pbs_commands_read(&narrowed, &failure);
+    if (failure)
         read_log_assume(request->log, "Running jobs are not shown (%s).", failure->message);
     return TRUE;
 }
