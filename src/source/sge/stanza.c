@@ -89,45 +89,8 @@ const char *sge_stanza_text(const sge_stanza *stanza, const char *key)
     return value ? sge_unless_none(value) : "";
 }
 
-/* Takes the next number of a date off rest, along with what parts it from the one before. */
-static gboolean next_number(span *rest, int *number)
-{
-    while (rest->length > 0 && strchr(" /:", rest->text[0]))
-        *rest = span_after(*rest, 1);
-    span digits = {rest->text, 0};
-    while (digits.length < rest->length && g_ascii_isdigit(rest->text[digits.length]))
-        digits.length++;
-    *rest = span_after(*rest, digits.length);
-    gint64 wide = 0;
-    gboolean ok = span_to_integer(digits, 9999, &wide);
-    *number = (int)wide;
-    return ok;
-}
-
-static gboolean next_clock(span *rest, civil_time *civil)
-{
-    return next_number(rest, &civil->hour) && next_number(rest, &civil->minute) &&
-           next_number(rest, &civil->second);
-}
-
 gboolean sge_date_parse(const char *text, gint64 *seconds)
 {
-    static const char *const months[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul",
-                                         "Aug", "Sep", "Oct", "Nov", "Dec", NULL};
     *seconds = 0;
-    span rest = span_of(text);
-    if (rest.length == 0 || span_equals(rest, "-/-") || timestamp_parse(rest, ZONE_LOCAL, seconds))
-        return TRUE;
-    civil_time civil = {0};
-    gboolean ok = FALSE;
-    if (g_ascii_isalpha(text[0]) && rest.length > sizeof "Thu Mar") {
-        civil.month = span_find_word((span){text + 4, 3}, months) + 1;
-        rest = span_after(rest, sizeof "Thu Mar");
-        ok = next_number(&rest, &civil.day) && next_clock(&rest, &civil) &&
-             next_number(&rest, &civil.year);
-    } else {
-        ok = next_number(&rest, &civil.month) && next_number(&rest, &civil.day) &&
-             next_number(&rest, &civil.year) && next_clock(&rest, &civil);
-    }
-    return ok && timestamp_from_civil(civil, ZONE_LOCAL, seconds);
+    return !*text || strcmp(text, "-/-") == 0 || timestamp_parse_scheduler(span_of(text), seconds);
 }
