@@ -27,6 +27,14 @@ def unique_commands(bench: harness.Bench, path: pathlib.Path) -> dict[str, list[
     return {
         "A report": [bench.memreport, "--input", path],
         "`export --by workload`": [bench.memreport, "export", "--by", "workload", "--input", path],
+        "`export --by workload,user`": [
+            bench.memreport,
+            "export",
+            "-b",
+            "workload,user",
+            "-i",
+            path,
+        ],
         "`job` on a pipe": ["sh", "-c", piped, bench.memreport, path, job],
         "`mail --dry-run`": [bench.memreport, "mail", "-c", config, "--dry-run", folder / "mail"],
     }

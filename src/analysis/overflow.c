@@ -4,6 +4,7 @@
 
 #include "util/scratch.h"
 
+#define BINS 256
 #define BLOCK_BYTES 15000
 
 /* A packed job is the words of its struct, each plus one so that UNKNOWN is 0: first a byte for
@@ -16,33 +17,56 @@ typedef struct {
     size_t length;
 } written_block;
 
-struct job_overflow {
+typedef struct {
+    GArray *written; /* written_block */
+    GString *held;
+} job_bin;
+
+typedef struct {
     scratch_file file;
-    struct {
-        GArray *written; /* written_block */
-        GString *held;
-    } bins[OVERFLOW_BINS];
+    job_bin bins[BINS];
+} bin_set;
+
+struct job_overflow {
+    bin_set *filling; /* NULL while empty */
+    guint depth;      /* how often the jobs now arriving have been set aside */
 };
+
+static bin_set *bin_set_new(void)
+{
+    bin_set *set = g_new0(bin_set, 1);
+    for (size_t i = 0; i < BINS; i++)
+        set->bins[i] =
+            (job_bin){g_array_new(FALSE, FALSE, sizeof(written_block)), g_string_new(NULL)};
+    return set;
+}
+
+static void bin_set_free(bin_set *set)
+{
+    for (size_t i = 0; i < BINS; i++) {
+        g_array_unref(set->bins[i].written);
+        g_string_free(set->bins[i].held, TRUE);
+    }
+    scratch_clear(&set->file);
+    g_free(set);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(bin_set, bin_set_free)
 
 job_overflow *overflow_new(void)
 {
-    job_overflow *overflow = g_new0(job_overflow, 1);
-    for (size_t i = 0; i < OVERFLOW_BINS; i++) {
-        overflow->bins[i].written = g_array_new(FALSE, FALSE, sizeof(written_block));
-        overflow->bins[i].held = g_string_new(NULL);
-    }
-    return overflow;
+    return g_new0(job_overflow, 1);
+}
+
+gboolean overflow_is_empty(const job_overflow *overflow)
+{
+    return !overflow->filling;
 }
 
 void overflow_free(job_overflow *overflow)
 {
-    if (!overflow)
-        return;
-    for (size_t i = 0; i < OVERFLOW_BINS; i++) {
-        g_array_unref(overflow->bins[i].written);
-        g_string_free(overflow->bins[i].held, TRUE);
-    }
-    scratch_clear(&overflow->file);
+    if (overflow && overflow->filling)
+        bin_set_free(overflow->filling);
     g_free(overflow);
 }
 
@@ -95,16 +119,20 @@ static void pack(GString *block, const job_record *job)
     g_string_truncate(block, (size_t)(next - block->str));
 }
 
-gboolean overflow_add(job_overflow *overflow, guint8 bin, const job_record *job, GError **error)
+gboolean overflow_add(job_overflow *overflow, guint64 key, const job_record *job, GError **error)
 {
-    GString *held = overflow->bins[bin].held;
-    pack(held, job);
-    if (held->len < BLOCK_BYTES)
+    if (!overflow->filling)
+        overflow->filling = bin_set_new();
+    bin_set *set = overflow->filling;
+    /* Each depth goes by other bits of the key, so that a bin that was too full is split. */
+    job_bin *bin = &set->bins[((key ^ key >> 32) >> overflow->depth % 4 * 8) % BINS];
+    pack(bin->held, job);
+    if (bin->held->len < BLOCK_BYTES)
         return TRUE;
-    written_block block = {overflow->file.size, held->len};
-    g_array_append_val(overflow->bins[bin].written, block);
-    gboolean ok = scratch_append(&overflow->file, held->str, held->len, error);
-    g_string_truncate(held, 0);
+    written_block block = {set->file.size, bin->held->len};
+    g_array_append_val(bin->written, block);
+    gboolean ok = scratch_append(&set->file, bin->held->str, block.length, error);
+    g_string_truncate(bin->held, 0);
     return ok;
 }
 
@@ -124,17 +152,29 @@ static gboolean replay_block(const GString *block, job_sink sink, void *data, GE
     return TRUE;
 }
 
-gboolean overflow_replay(const job_overflow *overflow, guint8 bin, job_sink sink, void *data,
-                         GError **error)
+static gboolean replay_bin(const scratch_file *file, const job_bin *bin, job_sink sink, void *data,
+                           GError **error)
 {
-    const GArray *written = overflow->bins[bin].written;
     g_autoptr(GString) block = g_string_new(NULL);
-    for (guint i = 0; i < written->len; i++) {
-        const written_block *place = &g_array_index(written, written_block, i);
+    for (guint i = 0; i < bin->written->len; i++) {
+        const written_block *place = &g_array_index(bin->written, written_block, i);
         g_string_set_size(block, place->length);
-        if (!scratch_read(&overflow->file, place->offset, block->str, block->len, error) ||
+        if (!scratch_read(file, place->offset, block->str, block->len, error) ||
             !replay_block(block, sink, data, error))
             return FALSE;
     }
-    return replay_block(overflow->bins[bin].held, sink, data, error);
+    return replay_block(bin->held, sink, data, error);
+}
+
+gboolean overflow_drain(job_overflow *overflow, job_sink add, overflow_flush flush, void *data,
+                        GError **error)
+{
+    g_autoptr(bin_set) waiting = g_steal_pointer(&overflow->filling);
+    gboolean ok = flush(data, error);
+    overflow->depth++;
+    for (size_t i = 0; ok && waiting && i < BINS; i++)
+        ok = replay_bin(&waiting->file, &waiting->bins[i], add, data, error) &&
+             overflow_drain(overflow, add, flush, data, error);
+    overflow->depth--;
+    return ok;
 }

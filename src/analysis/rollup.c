@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/overflow.h"
 #include "analysis/period.h"
 #include "model/job_columns.h"
 
@@ -27,6 +28,10 @@ struct rollup {
     GPtrArray *rows;
     GStringChunk *strings;
     const job_record *job; /* the one being added */
+    GHashTable *workloads; /* the names that have rows; NULL unless that is a key */
+    job_overflow *overflow;
+    rollup_sink sink;
+    void *sink_data;
 };
 
 gboolean rollup_keys_have(const rollup_keys *by, rollup_key key)
@@ -78,6 +83,9 @@ rollup *rollup_new(const rollup_keys *by)
     totals->index = g_hash_table_new(hash_keys, equal_keys);
     totals->rows = g_ptr_array_new_with_free_func(g_free);
     totals->strings = g_string_chunk_new(4096);
+    if (rollup_keys_have(by, ROLLUP_WORKLOAD))
+        totals->workloads = g_hash_table_new(g_str_hash, g_str_equal);
+    totals->overflow = overflow_new();
     return totals;
 }
 
@@ -107,6 +115,8 @@ static rollup_row *find_row(rollup *totals, const period *part)
         row->key[i] = key[i] ? g_string_chunk_insert_const(totals->strings, key[i]) : NULL;
     g_hash_table_insert(totals->index, row->key, row);
     g_ptr_array_add(totals->rows, row);
+    if (totals->workloads)
+        g_hash_table_add(totals->workloads, (gpointer)row->key[ROLLUP_WORKLOAD]);
     return row;
 }
 
@@ -121,9 +131,12 @@ static void add_part(const period *part, gint64 seconds, gboolean is_last, void 
 
 gboolean rollup_add(job_record *job, void *data, GError **error)
 {
-    (void)error;
     static const period all_time = {0};
     rollup *totals = data;
+    /* Of the keys, only workloads can be as many as the jobs. */
+    if (totals->workloads && totals->rows->len >= OVERFLOW_MOST_GROUPS &&
+        !g_hash_table_contains(totals->workloads, job->workload))
+        return overflow_add(totals->overflow, g_str_hash(job->workload), job, error);
     totals->job = job;
     if (totals->dates)
         period_split(totals->dates, job, add_part, totals);
@@ -143,10 +156,26 @@ static int compare_rows(gconstpointer first, gconstpointer second, gpointer data
     return order;
 }
 
-const GPtrArray *rollup_finish(rollup *totals)
+static gboolean flush_rows(void *data, GError **error)
 {
+    rollup *totals = data;
     g_ptr_array_sort_with_data(totals->rows, compare_rows, &totals->by);
-    return totals->rows;
+    for (guint i = 0; i < totals->rows->len; i++)
+        if (!totals->sink(totals->rows->pdata[i], totals->sink_data, error))
+            return FALSE;
+    if (totals->workloads)
+        g_hash_table_remove_all(totals->workloads);
+    g_hash_table_remove_all(totals->index);
+    g_ptr_array_set_size(totals->rows, 0);
+    g_string_chunk_clear(totals->strings);
+    return TRUE;
+}
+
+gboolean rollup_finish(rollup *totals, rollup_sink sink, void *data, GError **error)
+{
+    totals->sink = sink;
+    totals->sink_data = data;
+    return overflow_drain(totals->overflow, rollup_add, flush_rows, totals, error);
 }
 
 void rollup_free(rollup *totals)
@@ -157,5 +186,7 @@ void rollup_free(rollup *totals)
     g_hash_table_unref(totals->index);
     g_ptr_array_unref(totals->rows);
     g_string_chunk_free(totals->strings);
+    g_clear_pointer(&totals->workloads, g_hash_table_unref);
+    overflow_free(totals->overflow);
     g_free(totals);
 }

@@ -44,8 +44,12 @@ rollup *rollup_new(const rollup_keys *by);
 /* A job_sink; data is the roll-up. Days and months share a job's time as period_split does. */
 gboolean rollup_add(job_record *job, void *data, GError **error);
 
-/* Each rollup_row, sorted by its keys. Borrowed. */
-const GPtrArray *rollup_finish(rollup *totals);
+/* The row is borrowed for the call. */
+typedef gboolean (*rollup_sink)(const rollup_row *row, void *data, GError **error);
+
+/* Call once. Passes on each row, sorted by its keys; by workload, past OVERFLOW_MOST_GROUPS rows,
+ * in several sorted runs. */
+gboolean rollup_finish(rollup *totals, rollup_sink sink, void *data, GError **error);
 
 /* Accepts NULL. */
 void rollup_free(rollup *totals);

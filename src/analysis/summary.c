@@ -48,8 +48,7 @@ struct summary {
     summary_watcher watcher;
 
     guint most_workloads;
-    job_overflow *overflow; /* the jobs of workloads that are not in the table; or NULL */
-    guint depth;            /* how often the jobs now being folded have been set aside */
+    job_overflow *overflow; /* the jobs of workloads that are not in the table */
     guint room;             /* in each user's shortlist; 0 if every workload is listed */
     workload_sink sink;     /* takes the workloads instead, if set */
     void *sink_data;
@@ -80,7 +79,8 @@ summary *summary_new(const site_config *config, const job_query *window, summary
         .requests = group_table_new(sizeof(request_group), NULL),
         .first_end = G_MAXINT64,
         .last_end = UNKNOWN,
-        .most_workloads = SUMMARY_MOST_WORKLOADS,
+        .most_workloads = OVERFLOW_MOST_GROUPS,
+        .overflow = overflow_new(),
     };
     return totals;
 }
@@ -100,17 +100,6 @@ const job_query *summary_query(const summary *totals)
     return &totals->wanted;
 }
 
-/* Each depth goes by other bits of the key, so that a bin that was too full is split. */
-static gboolean set_aside(summary *totals, const job_record *job, GError **error)
-{
-    if (!totals->overflow)
-        totals->overflow = overflow_new();
-    guint64 key = workload_key(job);
-    guint8 bin = (guint8)((key ^ key >> 32) >> totals->depth % 4 * 8);
-    return overflow_add(totals->overflow, bin, job, error);
-}
-
-/* A full table admits no workload and drops none, so a workload's runs all go the same way. */
 static gboolean add_to_workload(summary *totals, member_group *member, const job_record *job,
                                 workload_kind kind, const run_facts *run, gboolean in_window,
                                 GError **error)
@@ -119,7 +108,7 @@ static gboolean add_to_workload(summary *totals, member_group *member, const job
     workload_group *group = (full ? group_table_lookup : group_table_find)(
         totals->workloads, member, job->workload, job->cores);
     if (!group)
-        return set_aside(totals, job, error);
+        return overflow_add(totals->overflow, workload_key(job), job, error);
     const summary_watcher *watcher = &totals->watcher;
     if (!group->work.report)
         workload_start(&group->work, job, watcher->note_size);
@@ -256,22 +245,14 @@ static gboolean finish_workload(const summary *totals, workload_group *group, GE
     return TRUE;
 }
 
-/* Finishes those in the table, and then each bin of those that were set aside. */
-static gboolean finish_workloads(summary *totals, GError **error)
+static gboolean finish_workloads(void *data, GError **error)
 {
+    summary *totals = data;
     const GPtrArray *items = group_table_items(totals->workloads);
     for (guint i = 0; i < items->len; i++)
         if (!finish_workload(totals, items->pdata[i], error))
             return FALSE;
     group_table_empty(totals->workloads);
-
-    g_autoptr(job_overflow) waiting = g_steal_pointer(&totals->overflow);
-    totals->depth++;
-    for (guint bin = 0; waiting && bin < OVERFLOW_BINS; bin++)
-        if (!overflow_replay(waiting, (guint8)bin, add_again, totals, error) ||
-            !finish_workloads(totals, error))
-            return FALSE;
-    totals->depth--;
     return TRUE;
 }
 
@@ -296,9 +277,9 @@ static site_report *start_report(const summary *totals)
 site_report *summary_finish(summary *totals, GError **error)
 {
     g_autoptr(site_report) site = start_report(totals);
-    if (totals->overflow)
+    if (!overflow_is_empty(totals->overflow))
         totals->room = MAX(totals->most_workloads / MAX(site->users->len, 1), LEAST_ROOM);
-    if (!finish_workloads(totals, error))
+    if (!overflow_drain(totals->overflow, add_again, finish_workloads, totals, error))
         return NULL;
     const GPtrArray *users = group_table_items(totals->users);
     for (guint i = 0; i < users->len; i++) {
@@ -316,10 +297,10 @@ site_report *summary_finish(summary *totals, GError **error)
 
 gboolean summary_stream(summary *totals, workload_sink sink, void *data, GError **error)
 {
-    if (totals->overflow) {
+    if (!overflow_is_empty(totals->overflow)) {
         totals->sink = sink;
         totals->sink_data = data;
-        return finish_workloads(totals, error);
+        return overflow_drain(totals->overflow, add_again, finish_workloads, totals, error);
     }
     g_autoptr(site_report) site = summary_finish(totals, error);
     for (guint i = 0; site && i < site->users->len; i++) {

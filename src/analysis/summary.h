@@ -1,8 +1,7 @@
 /* summary.h - fold a stream of jobs into a report, in bounded memory.
  *
- * Once it holds a limit of workloads, the jobs of any further ones wait in a scratch file, and are
- * folded a part at a time at the end. So every workload is judged on all of its runs, and only
- * how many of them a report lists depends on the limit. */
+ * Past a limit of workloads it uses a scratch file; see overflow.h. Every workload is still judged
+ * on all of its runs, and only how many of them a report lists depends on the limit. */
 #ifndef MEMREPORT_SUMMARY_H
 #define MEMREPORT_SUMMARY_H
 
@@ -10,8 +9,6 @@
 #include "config/config.h"
 #include "model/query.h"
 #include "model/report.h"
-
-#define SUMMARY_MOST_WORKLOADS 50000
 
 typedef struct summary summary;
 
@@ -23,7 +20,7 @@ typedef enum {
 /* Reports on the jobs that window selects. config is borrowed. */
 summary *summary_new(const site_config *config, const job_query *window, summary_depth depth);
 
-/* Before the first job: another limit than SUMMARY_MOST_WORKLOADS, above 0. */
+/* Before the first job: another limit than OVERFLOW_MOST_GROUPS, above 0. */
 void summary_set_limit(summary *totals, guint most_workloads);
 
 /* For a caller that wants more of each workload, or a say in which are listed. */

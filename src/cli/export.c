@@ -55,18 +55,18 @@ static gboolean add_to_totals(job_record *job, void *data, GError **error)
     return rollup_add(job, export->totals, error);
 }
 
+static gboolean write_total(const rollup_row *row, void *export, GError **error)
+{
+    return write_row(export, row, error);
+}
+
 static gboolean write_totals(cli_context *context, const rollup_keys *by, exporter *export,
                              GError **error)
 {
     g_autoptr(rollup) totals = rollup_new(by);
     export->totals = totals;
-    if (!cli_read(context, &context->query, add_to_totals, export, error))
-        return FALSE;
-    const GPtrArray *rows = rollup_finish(totals);
-    for (guint i = 0; i < rows->len; i++)
-        if (!write_row(export, rows->pdata[i], error))
-            return FALSE;
-    return TRUE;
+    return cli_read(context, &context->query, add_to_totals, export, error) &&
+           rollup_finish(totals, write_total, export, error);
 }
 
 /* The advice rests on the real names, so they are replaced only now. */

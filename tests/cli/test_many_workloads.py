@@ -26,9 +26,7 @@ def word(number):
 @pytest.fixture(scope="module")
 def jobs(tmp_path_factory):
     """What matters comes last, when there is no room left."""
-    rows = [
-        row(n + 100, "ann" if n % 2 else "bob", word(n), 4 * GIB, GIB) for n in range(ONE_OFFS)
-    ]
+    rows = [row(n + 100, "ann" if n % 2 else "bob", word(n), 4 * GIB, GIB) for n in range(ONE_OFFS)]
     rows += [row(n, "ann", "assemble", 400 * GIB, (n + 1) * GIB, hours=40) for n in range(1, 9)]
     rows += [
         row(10, "bob", "fold", GIB, GIB, "OUT_OF_MEMORY"),
@@ -53,6 +51,14 @@ def test_an_export_has_every_workload(memreport, jobs, own_advice):
     rows = memreport.rows("export", "--by", "workload", "--input", jobs, *WEEK)
     assert len(rows) == ONE_OFFS + 5
     assert [row for row in rows if row["workload"] == "assemble"] == [own_advice]
+
+
+def test_totals_by_workload_have_one_row_each(memreport, jobs):
+    rows = memreport.rows("export", "--by", "workload,user", "--input", jobs)
+    counts = {row["workload"]: int(row["jobs"]) for row in rows}
+    assert len(rows) == len(counts) == ONE_OFFS + 4
+    assert (counts["assemble"], counts["mended"]) == (8, 2)
+    assert sum(counts.values()) == ONE_OFFS + 12
 
 
 def test_a_report_says_what_it_leaves_out_and_adds_up(memreport, jobs, own_advice):

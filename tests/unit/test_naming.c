@@ -121,6 +121,17 @@ TEST(catch_all_names_are_known_unless_they_name_an_array)
     check_standard(cases, G_N_ELEMENTS(cases));
 }
 
+TEST(a_name_seen_before_is_still_judged_with_its_comment_and_array)
+{
+    static const naming_case cases[] = {
+        {"wrap", "wrap[7]", WORKLOAD_PLAIN, .array_id = 7},
+        {"wrap", "wrap[8]", WORKLOAD_PLAIN, .array_id = 8},
+        {"wrap", "sort", WORKLOAD_SNAKEMAKE, "rule_sort"},
+        {"wrap", "wrap", WORKLOAD_CATCH_ALL},
+    };
+    check_standard(cases, G_N_ELEMENTS(cases));
+}
+
 TEST(sites_add_patterns)
 {
     static const naming_case cases[] = {
@@ -141,6 +152,7 @@ int main(void)
         cmocka_unit_test(words_are_left_alone),
         cmocka_unit_test(workflow_managers_name_the_step),
         cmocka_unit_test(catch_all_names_are_known_unless_they_name_an_array),
+        cmocka_unit_test(a_name_seen_before_is_still_judged_with_its_comment_and_array),
         cmocka_unit_test(sites_add_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,11 @@ static gboolean check_same(job_record *job, void *data, GError **error)
     return TRUE;
 }
 
+static gboolean flush_nothing(void *data G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return TRUE;
+}
+
 TEST(jobs_come_back_from_the_file_as_they_were)
 {
     g_autofree char *comment = g_strnfill(9000, '\xff');
@@ -145,9 +150,8 @@ TEST(jobs_come_back_from_the_file_as_they_were)
     for (job.raw_id = 0; job.raw_id < 301; job.raw_id++)
         assert_true(overflow_add(overflow, 255, &job, NULL));
     job.raw_id = 0;
-    assert_true(overflow_replay(overflow, 0, check_same, &job, NULL));
-    assert_int_equal(job.raw_id, 0);
-    assert_true(overflow_replay(overflow, 255, check_same, &job, NULL));
+    assert_true(overflow_drain(overflow, check_same, flush_nothing, &job, NULL));
+    assert_true(overflow_is_empty(overflow));
     assert_int_equal(job.raw_id, 301);
 }
 
