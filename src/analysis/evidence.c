@@ -39,6 +39,8 @@ run_facts run_facts_of(const job_record *job, workload_kind kind)
     };
     if (job->peak_bytes > 0)
         measure_against_request(&run, job);
+    run.used_bytes = MIN(MAX(run.need_bytes, run.ceiling_bytes),
+                         MAX(MAX(job->peak_bytes, job->virtual_bytes), 0));
     if (run.killed && run.requested_bytes > 0)
         run.need_bytes = MAX(run.need_bytes, run.requested_bytes + 1);
     run.measured = job_has_trusted_peak(job) && !run.wrong_kind && !job_is_running(job);
@@ -51,7 +53,7 @@ __attribute__((flatten)) void evidence_add(evidence *seen, const run_facts *run)
 {
     gint64 measured_s = run->measured ? run->elapsed_s : 0;
     const evidence one = {
-        .used = (byte_seconds)MAX(run->need_bytes, run->ceiling_bytes) * measured_s,
+        .used = (byte_seconds)run->used_bytes * measured_s,
         .runs = 1,
         .measured_runs = run->measured,
         .clean_runs = run->clean,

@@ -14,6 +14,7 @@ typedef struct {
     gint64 need_bytes;    /* of the kind that the request limits; above the request after a kill */
     gint64 ceiling_bytes; /* a virtual size that stands in for a resident one */
     gint64 overrun_bytes; /* what it surely used, if that is more than it asked for */
+    gint64 used_bytes;    /* its size in all, which is below its need if its nodes are uneven */
     bool measured;        /* those sizes are an upper bound on its need */
     bool clean;           /* measured, and it did not stop early */
     bool killed;

@@ -206,7 +206,7 @@ static guint append_starts(GString *out, const GArray *starts, guint first)
     if (leading->or_more) {
         g_string_append_printf(out,
                                " that you would give %s or more, try a quarter less: "
-                               "your largest recent job used %s in all.",
+                               "your largest recent job needed %s in all.",
                                size_label(leading->requested_bytes).text,
                                size_label(leading->peak_bytes).text);
         return first + 1;

@@ -210,7 +210,7 @@ TEST(new_jobs_are_told_where_to_start)
     g_autoptr(GArray) history = history_of(fixture_job("align", 24 * GIB, 12 * GIB), 9);
     g_autoptr(site_report) few = history_report(NULL, history);
     assert_contains(first_user(few)->start_text,
-                    "give 36G or more, try a quarter less: your largest recent job used 12G");
+                    "give 36G or more, try a quarter less: your largest recent job needed 12G");
     history_add(history, fixture_job("sort", 24 * GIB, GIB), 1);
     g_autoptr(site_report) enough = history_report(NULL, history);
     assert_contains(first_user(enough)->start_text,
@@ -232,6 +232,24 @@ TEST(a_kill_is_never_passed_off_as_a_peak)
     g_autoptr(GArray) unasked = history_of(killed, 1);
     g_autoptr(site_report) other = history_report(NULL, unasked);
     assert_contains(only_workload(other)->reason, "ran out once; ask for more than 7.5G a core");
+}
+
+TEST(uneven_nodes_do_not_make_headroom_look_cheap)
+{
+    gint64 advised[2] = {0, 1};
+    for (int uneven = FALSE; uneven <= TRUE; uneven++) {
+        g_autoptr(GArray) history = history_of(fixture_job("steady", 64 * GIB, 2 * GIB), 6);
+        job_record wide = fixture_job("wide", 700 * GIB, 40 * GIB);
+        wide.need_bytes = uneven ? 640 * GIB : UNKNOWN;
+        history_add(history, wide, 6);
+        g_autoptr(site_report) report = history_report(NULL, history);
+        for (guint i = 0; i < 2; i++) {
+            const workload_report *workload = first_user(report)->workloads->pdata[i];
+            if (strcmp(workload->name, "steady") == 0)
+                advised[uneven] = workload->advised_bytes;
+        }
+    }
+    assert_int_equal(advised[TRUE], advised[FALSE]);
 }
 
 TEST(a_saving_is_within_what_the_runs_held)
@@ -262,6 +280,7 @@ int main(void)
         cmocka_unit_test(advice_looks_back_further_than_the_totals),
         cmocka_unit_test(new_jobs_are_told_where_to_start),
         cmocka_unit_test(a_kill_is_never_passed_off_as_a_peak),
+        cmocka_unit_test(uneven_nodes_do_not_make_headroom_look_cheap),
         cmocka_unit_test(a_saving_is_within_what_the_runs_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
