@@ -22,7 +22,8 @@ def unique_commands(bench: harness.Bench, path: pathlib.Path) -> dict[str, list[
     mail = {"from": "hpc@example.org", "domain": "example.org"}
     config.write_text(json.dumps({"state_dir": "state", "files": str(path), "mail": mail}))
     with path.open() as lines:
-        job = next(line for line in lines if not line.startswith("#")).split(":")[5]
+        records = (line.split(":") for line in lines if not line.startswith("#"))
+        job = next(fields[5] for fields in records if fields[10] != "0")  # one that started
     piped = 'cat "$1" | "$0" job "$2" --input -'
     return {
         "A report": [bench.memreport, "--input", path],
