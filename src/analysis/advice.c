@@ -218,8 +218,11 @@ gint64 advice_start_threshold(const advice_rule *rule, const evidence *all_runs)
     if (obstacle_to_cut(all_runs) != BECAUSE_FITS || all_runs->killed_runs > 0 ||
         rule->start_any_fit <= 0)
         return UNKNOWN;
-    /* Round, so that the figure that a report prints is the very one that holds. */
-    return advice_round_size(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
+    /* Only a size that the user does ask for is worth a word. It is round, so that the figure that
+     * a report prints is the very one that holds. */
+    gint64 bytes =
+        advice_round_size(whole_bytes((double)evidence_peak(all_runs) / rule->start_any_fit));
+    return bytes <= all_runs->largest_request_bytes ? bytes : UNKNOWN;
 }
 
 gboolean advice_start_for_any(const advice_rule *rule, const evidence *all_runs,

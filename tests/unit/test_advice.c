@@ -208,6 +208,9 @@ TEST(advice_looks_back_further_than_the_totals)
 TEST(new_jobs_are_told_where_to_start)
 {
     g_autoptr(GArray) history = history_of(fixture_job("align", 24 * GIB, 12 * GIB), 9);
+    g_autoptr(site_report) modest = history_report(NULL, history);
+    assert_string_equal(first_user(modest)->start_text, "");
+    history_add(history, fixture_job("merge", 36 * GIB, GIB), 1);
     g_autoptr(site_report) few = history_report(NULL, history);
     assert_contains(first_user(few)->start_text,
                     "give 36G or more, try a quarter less: your largest recent job needed 12G");
