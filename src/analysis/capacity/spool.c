@@ -1,11 +1,8 @@
 #include "analysis/capacity/spool.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "util/error.h"
+#include "util/scratch.h"
 
 #define FIELDS (sizeof(job_sample) / sizeof(gint64))
 
@@ -25,9 +22,8 @@ typedef struct {
 
 struct sample_spool {
     spool_block *held;
-    size_t current; /* the held block being filled */
-    int fd;
-    size_t written;       /* blocks, once the writer is done */
+    size_t current;       /* the held block being filled */
+    scratch_file file;    /* the writer's, until it is done */
     spool_block *leaving; /* the writer's: the thread that adds samples has enough to do */
     GThread *writer;
 };
@@ -35,8 +31,8 @@ struct sample_spool {
 sample_spool *spool_new(void)
 {
     sample_spool *spool = g_new(sample_spool, 1);
-    *spool = (sample_spool){g_new0(spool_block, HELD_BLOCKS), 0,   -1, 0,
-                            g_new0(spool_block, HELD_BLOCKS), NULL};
+    *spool = (sample_spool){.held = g_new0(spool_block, HELD_BLOCKS),
+                            .leaving = g_new0(spool_block, HELD_BLOCKS)};
     return spool;
 }
 
@@ -45,8 +41,7 @@ void spool_free(sample_spool *spool)
     if (!spool)
         return;
     spool_settle(spool, NULL);
-    if (spool->fd >= 0)
-        close(spool->fd);
+    scratch_clear(&spool->file);
     g_free(spool->held);
     g_free(spool->leaving);
     g_free(spool);
@@ -99,38 +94,12 @@ static size_t unpack(const guchar *in, job_sample *sample)
     return length;
 }
 
-/* Not /tmp, which is often held in memory. */
-static const char *folder(void)
-{
-    const char *chosen = g_getenv("TMPDIR");
-    return chosen && *chosen ? chosen : "/var/tmp";
-}
-
-static gboolean fail(GError **error, const char *action)
-{
-    return error_errno(error, "cannot %s a scratch file in %s (TMPDIR chooses the folder)", action,
-                       folder());
-}
-
-static gboolean create_file(sample_spool *spool, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder(), "memreport-XXXXXX", NULL);
-    spool->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    return (spool->fd >= 0 && unlink(path) == 0) || fail(error, "create");
-}
-
 /* Returns a GError, or NULL. */
 static gpointer write_leaving(gpointer data)
 {
-    const sample_spool *spool = data;
+    sample_spool *spool = data;
     GError *error = NULL;
-    const char *next = (const char *)spool->leaving;
-    for (const char *end = (const char *)(spool->leaving + HELD_BLOCKS); next < end && !error;) {
-        ssize_t done = write(spool->fd, next, (size_t)(end - next));
-        if (done < 0 && errno != EINTR)
-            fail(&error, "write");
-        next += MAX(done, 0);
-    }
+    scratch_append(&spool->file, spool->leaving, HELD_BLOCKS * sizeof(spool_block), &error);
     return error;
 }
 
@@ -144,12 +113,11 @@ gboolean spool_settle(sample_spool *spool, GError **error)
 
 static gboolean write_held(sample_spool *spool, GError **error)
 {
-    if (!spool_settle(spool, error) || (spool->fd < 0 && !create_file(spool, error)))
+    if (!spool_settle(spool, error))
         return FALSE;
     spool_block *full = spool->held;
     spool->held = spool->leaving;
     spool->leaving = full;
-    spool->written += HELD_BLOCKS;
     spool->writer = g_thread_new("spool", write_leaving, spool);
     return TRUE;
 }
@@ -180,9 +148,9 @@ static void visit_block(const spool_block *block, spool_visitor visit, void *dat
 gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error)
 {
     g_autofree spool_block *block = g_new(spool_block, 1);
-    for (size_t i = 0; i < spool->written; i++) {
-        if (pread(spool->fd, block, sizeof *block, (off_t)(i * sizeof *block)) != sizeof *block)
-            return fail(error, "read");
+    for (gint64 at = 0; at < spool->file.size; at += (gint64)sizeof *block) {
+        if (!scratch_read(&spool->file, at, block, sizeof *block, error))
+            return FALSE;
         visit_block(block, visit, data);
     }
     for (size_t i = 0; i <= spool->current; i++)
