@@ -154,6 +154,22 @@ def test_a_running_job_keeps_the_peak_of_a_step_that_has_ended(lab):
     lab.run("dave", "scancel", job)
 
 
+def test_a_running_job_has_its_cpu_time_so_far(lab):
+    job = lab.submit("bob", "timeout 600 sh -c 'while :; do :; done'", "-J", "busy")
+
+    def cpu_seconds():
+        shown = lab.run("bob", "memreport", "job", job, "--format=csv", status=None).stdout
+        return any(int(row["cpu_s"] or 0) > 0 for row in csv.DictReader(io.StringIO(shown)))
+
+    assert wait_until(cpu_seconds, "CPU time from sstat")
+    lab.run("bob", "scancel", job)
+
+
+def test_check_names_the_release(lab, jobs):
+    release = lab.run("alice", "sacct", "--version").stdout.split()[1]
+    assert f"Slurm {release}" in lab.run("alice", "memreport", "check").stdout
+
+
 def test_the_last_line_of_a_script_reports_on_its_own_job(lab):
     job = lab.submit("dave", "hold 300 8; memreport job --format csv >own.csv", "--mem=900")
     lab.wait(job)

@@ -205,6 +205,11 @@ def test_the_arithmetic_is_explained(memreport, job_id, phrases):
     assert [phrase for phrase in phrases if phrase not in text] == []
 
 
+def test_a_running_job_without_sstat_has_no_cpu_time(memreport):
+    (job,) = memreport.rows("job", "1083", "--format=csv", "--input", FOLDER / "sacct.psv")
+    assert (job["cpu_s"], job["peak_quality"]) == ("", "partial")
+
+
 def test_seff_is_not_mentioned_where_it_is_right(memreport):
     assert "seff" not in shown(memreport, "1003", "sacct.psv")
 

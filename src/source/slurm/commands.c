@@ -288,6 +288,17 @@ static gboolean read_running(session *live, const char *jobs, GError **error)
     return TRUE;
 }
 
+/* It prints a package's name and then the release: "slurm-wlm 22.05.8". */
+static void log_version(const session *live)
+{
+    command_options options = options_for(live, (const char *[]){"sacct", "--version", NULL});
+    g_autofree char *said = command_output(&options, NULL);
+    const char *release = said && g_str_has_prefix(said, "slurm") ? strchr(said, ' ') : NULL;
+    if (release)
+        read_log_version(live->request->log, "Slurm %.*s", (int)strcspn(release + 1, "\n"),
+                         release + 1);
+}
+
 gboolean slurm_commands_read(const read_request *request, GError **error)
 {
     const job_query *query = request->query;
@@ -302,8 +313,10 @@ gboolean slurm_commands_read(const read_request *request, GError **error)
                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     live.text = slurm_text_new(is_node_size, &live);
     /* Running jobs come first, so that one which ends meanwhile is not missed. */
-    return (live.fields = format_option(&live, "sacct", is_for_sacct, error)) &&
-           (!query->running || read_running(&live, jobs, error)) &&
-           (!query->finished || read_finished(&live, jobs, error)) &&
-           slurm_text_finish(live.text, request, error);
+    if (!(live.fields = format_option(&live, "sacct", is_for_sacct, error)) ||
+        (query->running && !read_running(&live, jobs, error)) ||
+        (query->finished && !read_finished(&live, jobs, error)))
+        return FALSE;
+    log_version(&live);
+    return slurm_text_finish(live.text, request, error);
 }

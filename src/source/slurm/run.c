@@ -94,6 +94,8 @@ static gint64 cpu_seconds_of_steps(const slurm_run *run)
         double cpu_s = slurm_run_step(run, i)->cpu_s;
         if (!isnan(cpu_s))
             total = isnan(total) ? cpu_s : total + cpu_s;
+        else if (job_is_running(&run->job) && slurm_run_step(run, i)->kind != STEP_EXTERN)
+            return UNKNOWN;
     }
     return total <= (double)SIZE_LIMIT_BYTES ? (gint64)total : UNKNOWN;
 }
