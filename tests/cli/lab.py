@@ -42,7 +42,10 @@ class Lab:
     def __init__(self, site, database, environment):
         self.site = site
         self.database = database
-        self.environment = environment | {"PATH": slurm_site.SEARCH_PATH}
+        self.environment = environment | {
+            "PATH": slurm_site.SEARCH_PATH,
+            "SLURM_CONF": "/etc/slurm/slurm.conf",
+        }
 
     def home(self, user):
         """The user's working folder, as seen from outside."""
