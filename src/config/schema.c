@@ -84,6 +84,7 @@ static gboolean locate(const char *path, const char *name, const yaml_tree *node
                        GError **error)
 {
     static const char *const found[] = {"nothing", NULL, "a list", "keys and values"};
+    g_return_val_if_fail(expected, FALSE);
     g_autofree char *quoted = g_strdup_printf("\"%.80s\"", node->text);
     error_set(error, "%s:%d: %s: %s, found %s", path, node->line, name, expected->message,
               node->kind == NODE_SCALAR ? quoted : found[node->kind]);
