@@ -58,6 +58,7 @@ static gboolean extent_of_files(const job_source *source, const read_request *re
 /* Takes paths. */
 static void add_files(GPtrArray *sources, char **paths)
 {
+    g_return_if_fail(paths[0]);
     job_source source = {.paths = paths, .read = read_files};
     for (char **path = paths; *path; path++) {
         struct stat status = {.st_mode = S_IFREG};
