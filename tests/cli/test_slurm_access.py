@@ -4,6 +4,7 @@
 import contextlib
 import csv
 import io
+import re
 import socket
 import subprocess
 import threading
@@ -114,7 +115,7 @@ def test_an_unknown_schema(memreport, refused, server, damage):
 
 
 @contextlib.contextmanager
-def relay(database, limit, stall=False):
+def relay(database, limit, stall=False, host="127.0.0.1"):
     """A port that passes on the first `limit` bytes from the server, then closes or stalls."""
 
     def pump(source, target, left):
@@ -134,7 +135,7 @@ def relay(database, limit, stall=False):
         pump(upstream, client, limit)
 
     with contextlib.ExitStack() as stack:
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        listener = stack.enter_context(socket.create_server((host, 0)))
         threading.Thread(target=serve, daemon=True).start()
         yield listener.getsockname()[1]
 
@@ -171,7 +172,10 @@ def test_tls_is_verified(count, refused, tmp_path):
         secure.sql("ALTER USER memreport@localhost REQUIRE SSL")
         assert count("--config", over_tcp(database, host="localhost", tls={"ca": cert})) == 98
         assert "cannot connect" in refused(over_tcp(database, host="localhost", tls={"ca": other}))
-        assert "cannot connect" in refused(over_tcp(database, tls={"ca": cert}))
+        # Connector/C 3.4 does not compare the name for 127.0.0.1.
+        with relay(database, 1 << 30, host="127.0.0.2") as port:
+            misnamed = over_tcp(database, port, host="127.0.0.2", tls={"ca": cert})
+            assert re.search("SSL|TLS", refused(misnamed))
 
         secure.sql("ALTER USER memreport@localhost REQUIRE X509")
         assert "Access denied" in refused(over_tcp(database, host="localhost", tls={"ca": cert}))

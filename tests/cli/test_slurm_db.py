@@ -276,6 +276,11 @@ def test_jobs_follow_their_association_when_uids_change(export, edited, jobs):
     assert [job["job_id"] for job in export(edited, "--user", "root")] == ["1008"]
 
 
+def test_a_running_job_without_sstat_says_what_is_missing(memreport, slurm_db):
+    done = memreport("job", "1083", "--slurmdbd-conf", slurm_db.slurmdbd_conf())
+    assert "only the steps that have ended" in " ".join((done.stdout + done.stderr).split())
+
+
 def test_an_empty_report_says_why(memreport, slurm_db):
     config = ("--config", slurm_db.config())
     unknown = memreport("--user", "zed", *EVER, *config)

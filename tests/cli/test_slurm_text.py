@@ -157,6 +157,7 @@ def test_what_cannot_be_read_is_named(said, text, cause):
 def test_assumptions_are_stated(read, said):
     assert read(dropping("NTasks")) == read(TABLE)
     assert "NTasks" in said(dropping("NTasks"))
+    assert "no JobName" in said(dropping("JobName"))
     assert "without -X" in said(
         "".join(f"{line}\n" for line in TABLE.split("\n") if "." not in line)
     )

@@ -200,11 +200,6 @@ db_fault db_link_fault(const db_link *link)
     }
 }
 
-const char *db_link_name(const db_link *link)
-{
-    return link->name;
-}
-
 const char *db_link_server(const db_link *link)
 {
     return mysql_get_server_info(link->mysql);

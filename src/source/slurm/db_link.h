@@ -63,9 +63,6 @@ GHashTable *db_link_columns(db_link *link, const char *sql, GError **error);
 
 db_fault db_link_fault(const db_link *link);
 
-/* "database slurm_acct_db at db1:3306", for messages. Borrowed. */
-const char *db_link_name(const db_link *link);
-
 /* Such as "10.11.6-MariaDB". Borrowed. */
 const char *db_link_server(const db_link *link);
 

@@ -34,12 +34,15 @@ static gboolean pass_fresh(job_record *job, void *data, GError **error)
     return running->request->sink(job, running->request->data, error);
 }
 
+static gboolean can_run_sstat(const site_config *config)
+{
+    g_autofree char *path = config->only_database ? NULL : g_find_program_in_path("sstat");
+    return path != NULL;
+}
+
 gboolean slurm_db_read(const read_request *request, GError **error)
 {
-    g_autofree char *sstat = request->query->running && !request->config->only_database
-                                 ? g_find_program_in_path("sstat")
-                                 : NULL;
-    if (!sstat)
+    if (!request->query->running)
         return slurm_db_read_recorded(request, error);
 
     g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func(free_job);
@@ -50,14 +53,18 @@ gboolean slurm_db_read(const read_request *request, GError **error)
     read_request recorded = {request->config, request->query, request->log, hold_running, &running};
     read_request live = {request->config, &unfinished, request->log, pass_fresh, &running};
     if (!slurm_db_read_recorded(&recorded, error) ||
-        (held->len > 0 && !slurm_commands_read(&live, error)))
+        (held->len > 0 && can_run_sstat(request->config) && !slurm_commands_read(&live, error)))
         return FALSE;
 
-    /* What is left runs on other clusters. */
     for (guint i = 0; i < held->len; i++) {
         g_autofree char *key = key_of(held->pdata[i]);
-        if (!g_hash_table_contains(fresh, key) &&
-            !request->sink(held->pdata[i], request->data, error))
+        if (g_hash_table_contains(fresh, key))
+            continue;
+        read_log_assume(
+            request->log,
+            "Of a running job the database has only the steps that have ended. For its use now, "
+            "run memreport on its cluster, where sstat is, without --slurmdbd-conf.");
+        if (!request->sink(held->pdata[i], request->data, error))
             return FALSE;
     }
     return TRUE;

@@ -247,7 +247,8 @@ static void explain_seff_use(const slurm_run *run)
     for (guint i = 0; i < run->steps->len; i++)
         newer = MAX(newer, slurm_step_total(slurm_run_step(run, i)));
 
-    if (older > 0 && differs(older, job->peak_bytes))
+    if (older > 0 && (step->tasks > 0 || step->kind != STEP_LAUNCHED) &&
+        differs(older, job->peak_bytes))
         job_detail_remark(
             job->detail, TOPIC_SEFF,
             "seff up to Slurm 24.05 shows %s used: the largest task%s, %s.", SIZE(older),

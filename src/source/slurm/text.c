@@ -14,6 +14,7 @@ typedef enum {
     NOTE_NO_STEP_TIMES = 1 << 1,
     NOTE_NO_TASKS = 1 << 2,
     NOTE_UNSCHEDULED = 1 << 3,
+    NOTE_NO_NAMES = 1 << 4,
 } text_note;
 
 struct slurm_text {
@@ -178,6 +179,9 @@ static gboolean take_job(slurm_text *text, const text_row *row, GError **error)
         g_prefix_error(error, "%s: ", text->place);
         return FALSE;
     }
+    if (text->saved && !text_row_has(row, FIELD_NAME))
+        note(text, NOTE_NO_NAMES,
+             "The sacct text has no JobName, so like jobs cannot be grouped for advice.");
     text->ran = text_job_start(text->run, row, text->owners);
     text->own_usage = text_job_step(text->run, row, FALSE);
     text->any_job |= text->ran;
