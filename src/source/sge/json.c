@@ -142,12 +142,12 @@ static void read_record(json_reader *reader, const sge_site *site, json_object *
 static json_object *parse_object(const scan_line *line, const char **cause)
 {
     g_autoptr(json_tokener) tokener = json_tokener_new_ex(SGE_JSON_DEPTH_LIMIT);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    /* Not JSON_TOKENER_STRICT, with which json-c 0.18 refuses bytes outside ASCII. */
     g_autoptr(json_object) object =
         json_tokener_parse_ex(tokener, line->text, (int)line->length + 1);
     if (json_tokener_get_error(tokener) == json_tokener_error_depth)
         *cause = "the JSON is nested deeper than the limit of " G_STRINGIFY(SGE_JSON_DEPTH_LIMIT);
-    else if (!object)
+    else if (!object || (size_t)tokener->char_offset < line->length)
         *cause = "the line is not one whole JSON object";
     else if (!member(object, "job_number") || !member(object, "owner") ||
              !member(object, "end_time"))
