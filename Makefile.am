@@ -33,10 +33,12 @@ cli_tests =
 thread_tests =
 # Files compiled into the program; see src/util/resource.h.
 embedded =
-dist_doc_DATA = README
+# Installed in the layout of the source tree, which its links follow.
+manual = README LICENSE
+nobase_dist_doc_DATA = $(manual)
 dist_pkgdata_DATA =
 nobase_dist_pkgdata_DATA =
-EXTRA_DIST = LICENSE bootstrap build-aux/embed.sh pyproject.toml $(embedded) $(cli_tests)
+EXTRA_DIST = bootstrap build-aux/embed.sh pyproject.toml $(embedded) $(cli_tests)
 CLEANFILES = embedded.c
 
 embedded.c: $(embedded) build-aux/embed.sh Makefile

@@ -24,6 +24,26 @@ typedef struct {
 
 run_facts run_facts_of(const job_record *job, workload_kind kind);
 
+/* Orders runs to find the newest, whose request is the one judged. */
+typedef struct {
+    gint64 parts[4];
+} run_age;
+
+static inline run_age run_age_of(const job_record *job)
+{
+    gint64 submit = job->submit >= 0 ? job->submit : job->start;
+    return (run_age){{submit, job->start, job->end, job->requested_bytes}};
+}
+
+/* Positive if a is the newer. */
+static inline int run_age_compare(run_age a, run_age b)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(a.parts); i++)
+        if (a.parts[i] != b.parts[i])
+            return a.parts[i] > b.parts[i] ? 1 : -1;
+    return 0;
+}
+
 /* Starts zeroed. Sums and maxima only, so that the order of the runs cannot matter. */
 typedef struct {
     byte_seconds used; /* by the measured runs */

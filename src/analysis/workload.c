@@ -6,14 +6,8 @@
 /* A total order, so that the newest run is the same in whatever order the runs arrive. */
 static gboolean is_newer(const job_record *job, const job_record *other)
 {
-    const gint64 mine[] = {job->submit >= 0 ? job->submit : job->start, job->start, job->end,
-                           job->requested_bytes};
-    const gint64 theirs[] = {other->submit >= 0 ? other->submit : other->start, other->start,
-                             other->end, other->requested_bytes};
-    for (size_t i = 0; i < G_N_ELEMENTS(mine); i++)
-        if (mine[i] != theirs[i])
-            return mine[i] > theirs[i];
-    return strcmp(job->job_id, other->job_id) > 0;
+    int order = run_age_compare(run_age_of(job), run_age_of(other));
+    return (order != 0 ? order : strcmp(job->job_id, other->job_id)) > 0;
 }
 
 static gboolean differs_only_in_id(const job_record *job, const job_record *other)

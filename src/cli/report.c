@@ -1,4 +1,6 @@
 /* The default command: one user's report, the site's, or the jobs that are running. */
+#include <unistd.h>
+
 #include "cli/commands.h"
 #include "cli/empty.h"
 #include "cli/read.h"
@@ -7,6 +9,7 @@
 #include "render/report_html.h"
 #include "render/report_text.h"
 #include "util/error.h"
+#include "util/user.h"
 
 #define WORKLOADS_SHOWN 10
 #define USERS_SHOWN 25
@@ -33,6 +36,15 @@ static gboolean shows_site(const cli_context *context, const site_report *report
     return context->all_users || report->users->len > MOST_USER_REPORTS;
 }
 
+/* PrivateData filters sacct's answer without a word. */
+static gboolean others_may_be_hidden(const cli_context *context, const site_report *report)
+{
+    if (!context->all_users || context->inputs || report->users->len != 1 || getuid() == 0)
+        return FALSE;
+    g_autofree char *caller = user_own_name();
+    return strcmp(((const user_report *)report->users->pdata[0])->user, caller) == 0;
+}
+
 static void print_text(const cli_context *context, const site_report *report, FILE *out)
 {
     terminal screen = terminal_for(out);
@@ -48,6 +60,9 @@ static void print_text(const cli_context *context, const site_report *report, FI
             report_print_user(&screen, report, report->users->pdata[i], rows_or(WORKLOADS_SHOWN));
         }
     }
+    if (others_may_be_hidden(context, report))
+        terminal_say(&screen, TONE_PLAIN, "",
+                     "Only your jobs were found; the scheduler may hide other people's from you.");
     report_print_log(&screen, context->log);
 }
 

@@ -16,9 +16,8 @@ typedef struct {
     guint64 highest_key; /* any higher one has been dropped, or would be */
 } site_member;
 
-/* Orders runs as the reports do to find the newest, whose request is the one judged. */
 typedef struct {
-    gint64 parts[4];
+    run_age age;
     guint64 form; /* the key of all else in the run that advice looks at */
 } run_stamp;
 
@@ -189,11 +188,8 @@ static guint64 form_of(const job_record *job, workload_kind kind)
 
 static void note_if_newest(workload_evidence *work, const job_record *job, workload_kind kind)
 {
-    run_stamp stamp = {
-        {job->submit >= 0 ? job->submit : job->start, job->start, job->end, job->requested_bytes}};
-    int order = work->newest ? 0 : 1;
-    for (size_t i = 0; order == 0 && i < G_N_ELEMENTS(stamp.parts); i++)
-        order = COMPARE(stamp.parts[i], work->newest_stamp.parts[i]);
+    run_stamp stamp = {run_age_of(job)};
+    int order = work->newest ? run_age_compare(stamp.age, work->newest_stamp.age) : 1;
     if (order < 0)
         return;
     stamp.form = form_of(job, kind);
