@@ -29,10 +29,10 @@ static inline gboolean span_starts_with(span value, const char *prefix)
     return value.length >= strlen(prefix) && memcmp(value.text, prefix, strlen(prefix)) == 0;
 }
 
-/* Everything after the first count bytes, which must exist. */
+/* Everything after the first count bytes, which must exist. An empty span's text may be NULL. */
 static inline span span_after(span value, size_t count)
 {
-    return (span){value.text + count, value.length - count};
+    return (span){count > 0 ? value.text + count : value.text, value.length - count};
 }
 
 /* Takes the text before the next separator off the front of rest. The last piece leaves

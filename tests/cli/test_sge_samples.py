@@ -121,6 +121,12 @@ def test_case_milliseconds(memreport, data):
     assert int(advice["advised_bytes"]) >= 8 * GIB
 
 
+def test_a_limit_of_unknown_scope_is_cut_only_as_far_as_both_rules_allow(memreport, data):
+    rows = memreport.rows("export", "--by", "workload", *case(data, "sge-per-job-request"))
+    advice = {row["workload"]: row["directive"] or row["advice"] for row in rows}
+    assert advice == {"overlap": "-l h_vmem=20G", "correct": "keep"}
+
+
 def test_case_per_job_request(memreport, data):
     files = case(data, "sge-per-job-request")
     assert "h_vmem is assumed to count for each slot" in memreport("--all-users", *files).stdout

@@ -75,6 +75,15 @@ static void set_peak(job_record *job, const sge_run *run, const sge_peak *peak)
         job->quality = PEAK_PARTIAL;
 }
 
+/* The h_ and s_ resources are limits that kill. Where one is only assumed to count for each slot,
+ * and the job did not prove it by outgrowing the figure typed, that figure must hold all of it. */
+static gboolean may_limit_whole_job(const sge_request *request, const sge_peak *peak)
+{
+    const sge_resource *resource = request->resource;
+    return resource && resource->rule == RULE_ASSUMED && peak->high_bytes <= request->bytes &&
+           (resource->name[0] == 'h' || resource->name[0] == 's') && resource->name[1] == '_';
+}
+
 static void set_request(job_record *job, const sge_site *site, const sge_record *master,
                         const sge_peak *peak)
 {
@@ -92,6 +101,8 @@ static void set_request(job_record *job, const sge_site *site, const sge_record 
     if (resource->scope == SCOPE_CORE && master->slots == 0)
         return;
     job->requested_bytes = size_times(request->bytes, units);
+    if (may_limit_whole_job(request, peak))
+        job->need_bytes = MAX(job->need_bytes, size_times(peak->high_bytes, units));
     if (request->master_bytes > 0) {
         gint64 others = size_times(request->bytes, units - 1);
         job->requested_bytes = MIN(others + request->master_bytes, SIZE_LIMIT_BYTES);
@@ -115,7 +126,7 @@ static void state_assumptions(sge_site *site, const sge_record *master, const sg
         sge_site_first_time(site, resource))
         read_log_assume(log,
                         "%s is assumed to count %s. Give the output of qconf -sc with "
-                        "--sge-complexes to use the site's own rule.",
+                        "--sge-complexes to use the site's own rule, and get closer advice.",
                         resource->name, sge_resource_scope_phrase(resource));
     const char *sentence = peak->doubt == DOUBT_RESERVED ? reserved
                            : peak->doubt == DOUBT_SUMMED ? summed
