@@ -12,6 +12,9 @@
  * compressed file does, which any change to the file voids. */
 #define LEAST_INDEXED_BLOCKS 128
 
+#define PREFETCH_ITEMS 6
+#define PREFETCH_TEXT_BYTES 320
+
 /* A smaller file is read as quickly as its index. */
 #define LEAST_INDEXED_DIVISOR 16
 
@@ -83,16 +86,30 @@ static gboolean report_fault(const scan *run, const scan_block *block, GError **
     return error_errno(error, "cannot read %s", input_name(run->in));
 }
 
+/* Another core may have parsed the block, and fetching from its cache is as slow as from memory. */
+static inline void prefetch_item(const scan_block *block, size_t index, size_t item_size)
+{
+    const char *item = block->items + index * item_size;
+    for (size_t at = 0; at < item_size; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(item + at);
+    size_t end = MIN(block->places[index].offset + PREFETCH_TEXT_BYTES, block->end);
+    for (size_t at = block->places[index].offset; at < end; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(block->buffer + at);
+}
+
 static gboolean take_block(scan *run, const scan_block *block, GError **error)
 {
     const line_format *format = run->plan.format;
     pass_known_blocks(run, block->number);
     if (block->fault != BLOCK_FINE)
         return report_fault(run, block, error);
-    for (size_t i = 0; i < block->item_count; i++)
+    for (size_t i = 0; i < block->item_count; i++) {
+        if (i + PREFETCH_ITEMS < block->item_count)
+            prefetch_item(block, i + PREFETCH_ITEMS, format->item_size);
         if (!format->take(run->data, block->items + i * format->item_size,
-                          run->lines + block->item_lines[i], error))
+                          run->lines + block->places[i].line, error))
             return FALSE;
+    }
 
     if (known_block(run, block->number))
         return TRUE;

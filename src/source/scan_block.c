@@ -98,7 +98,7 @@ static void *next_item(scan_block *block, size_t item_size)
     if (block->item_count == block->item_capacity) {
         block->item_capacity = MAX(block->item_capacity * 2, 256);
         block->items = g_realloc_n(block->items, block->item_capacity, item_size);
-        block->item_lines = g_renew(guint32, block->item_lines, block->item_capacity);
+        block->places = g_renew(item_place, block->places, block->item_capacity);
     }
     return block->items + block->item_count * item_size;
 }
@@ -121,7 +121,8 @@ static void parse_lines(scan_block *block, const scan_plan *plan)
         text[line.length] = '\0';
         block->summary.lines++;
         if (format->parse(plan->data, &line, next_item(block, format->item_size)))
-            block->item_lines[block->item_count++] = block->summary.lines;
+            block->places[block->item_count++] =
+                (item_place){block->summary.lines, (guint32)(text - block->buffer)};
         block_summary_add(&block->summary, &line.key);
         text += length + 1;
     }
@@ -140,5 +141,5 @@ void scan_block_clear(scan_block *block)
 {
     g_free(block->buffer);
     g_free(block->items);
-    g_free(block->item_lines);
+    g_free(block->places);
 }

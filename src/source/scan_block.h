@@ -4,6 +4,8 @@
 
 #include "source/scan.h"
 
+#define CACHE_LINE_BYTES 64
+
 /* What all blocks of a scan share. Read by every thread. */
 typedef struct {
     const line_format *format;
@@ -21,6 +23,11 @@ typedef enum {
     BLOCK_UNREADABLE,
 } block_fault;
 
+typedef struct {
+    guint32 line;   /* in the block, from 1 */
+    guint32 offset; /* of that line in the buffer */
+} item_place;
+
 /* Starts zeroed, and can be used again and again. In a plain file, block n holds the lines
  * that start in its nth block_bytes, so that blocks can be read in any order. */
 typedef struct {
@@ -33,7 +40,7 @@ typedef struct {
     size_t end;
 
     char *items;
-    guint32 *item_lines; /* each item's line in the block, from 1 */
+    item_place *places;
     size_t item_count;
     size_t item_capacity;
     block_summary summary; /* only lines is meaningful unless needs_keys */

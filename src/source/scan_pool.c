@@ -10,6 +10,7 @@
 typedef struct {
     scan_block block;
     gboolean parsed;
+    char gap[2 * CACHE_LINE_BYTES]; /* neighbours are written by different cores */
 } slot;
 
 /* Uses pthreads, because ThreadSanitizer cannot see into GLib's locks. */
