@@ -44,7 +44,11 @@ def state_of(pid):
 def listener(memreport):
     command = [memreport.path, "run", sys.executable, "-c", LISTENER]
     with subprocess.Popen(
-        command, env=memreport.environment(), stdout=subprocess.PIPE, text=True, process_group=0
+        command,
+        env=memreport.environment(),
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=os.setpgrp,
     ) as process:
         process.child = int(process.stdout.readline().split()[1])
         yield process
