@@ -1,5 +1,6 @@
 #include "cli/read.h"
 
+#include <semaphore.h>
 #include <unistd.h>
 
 #include "source/archive/archive.h"
@@ -14,7 +15,7 @@ typedef struct {
     job_sink sink;
     void *data;
     int jobs;
-    GAsyncQueue *stop;
+    sem_t stop; /* ThreadSanitizer cannot see into GLib's locks */
 } progress;
 
 static gboolean count_job(job_record *job, void *data, GError **error)
@@ -24,12 +25,19 @@ static gboolean count_job(job_record *job, void *data, GError **error)
     return meter->sink(job, meter->data, error);
 }
 
+static gboolean is_stopped_within(progress *meter, gint64 wait_us)
+{
+    gint64 end_us = g_get_real_time() + wait_us;
+    struct timespec end = {end_us / G_USEC_PER_SEC, end_us % G_USEC_PER_SEC * 1000};
+    return sem_timedwait(&meter->stop, &end) == 0;
+}
+
 static gpointer draw_progress(gpointer data)
 {
     progress *meter = data;
     gint64 start_us = g_get_monotonic_time();
-    guint64 wait_us = PROGRESS_DELAY_US;
-    for (; !g_async_queue_timeout_pop(meter->stop, wait_us); wait_us = PROGRESS_INTERVAL_US)
+    gint64 wait_us = PROGRESS_DELAY_US;
+    for (; !is_stopped_within(meter, wait_us); wait_us = PROGRESS_INTERVAL_US)
         fprintf(stderr, "\rReading: %s in %s\033[K",
                 label_plural(g_atomic_int_get(&meter->jobs), "job").text,
                 duration_label((g_get_monotonic_time() - start_us) / G_USEC_PER_SEC).text);
@@ -59,14 +67,15 @@ static gboolean read_with(sources_reader read_all, cli_context *context, const j
     if (!isatty(STDERR_FILENO) || rows_shown)
         return read_all(sources, &request, error);
 
-    g_autoptr(GAsyncQueue) stop = g_async_queue_new();
-    progress meter = {sink, data, 0, stop};
+    progress meter = {sink, data};
+    sem_init(&meter.stop, 0, 0);
     request.sink = count_job;
     request.data = &meter;
     GThread *painter = g_thread_new("progress", draw_progress, &meter);
     gboolean ok = read_all(sources, &request, error);
-    g_async_queue_push(stop, &meter);
+    sem_post(&meter.stop);
     g_thread_join(painter);
+    sem_destroy(&meter.stop);
     return ok;
 }
 
