@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "util/key.h"
+
 struct group_table {
     size_t item_size;
     GDestroyNotify clear;
@@ -13,9 +15,8 @@ struct group_table {
 static guint key_hash(gconstpointer data)
 {
     const group_key *key = data;
-    const guint64 odd_golden_ratio = 0x9e3779b97f4a7c15;
-    guint64 hash = (guint64)(guintptr)key->parent * odd_golden_ratio + (guint64)key->number;
-    return (guint)(hash * odd_golden_ratio >> 32) ^ g_str_hash(key->text);
+    guint64 hash = key_with_number((guintptr)key->parent, 0);
+    return (guint)key_with_text(key_with_number(hash, (guint64)key->number), key->text);
 }
 
 static gboolean key_equal(gconstpointer first, gconstpointer second)

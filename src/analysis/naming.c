@@ -167,18 +167,6 @@ workload_kind workload_namer_apply(workload_namer *namer, job_record *job)
     return WORKLOAD_PLAIN;
 }
 
-/* 64-bit FNV-1a. */
-guint64 workload_key(const job_record *job)
-{
-    const guint64 prime = 0x100000001b3;
-    const char *parts[] = {job->cluster, job->user, job->workload};
-    guint64 hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        for (size_t at = 0, length = strlen(parts[i]); at <= length; at++)
-            hash = (hash ^ (guchar)parts[i][at]) * prime;
-    return (hash ^ (guint64)job->cores) * prime;
-}
-
 void workload_namer_free(workload_namer *namer)
 {
     if (!namer)

@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "model/job.h"
+#include "util/key.h"
 
 #define NEXTFLOW_PREFIX "nf-"
 
@@ -21,8 +22,17 @@ workload_namer *workload_namer_new(const site_config *config);
 /* Sets job->workload, which is borrowed until the next call. */
 workload_kind workload_namer_apply(workload_namer *namer, job_record *job);
 
-/* A hash of what defines a job's workload. job->workload must be set. */
-guint64 workload_key(const job_record *job);
+/* Stands for one user on one cluster. */
+static inline guint64 member_key(const job_record *job)
+{
+    return key_with_text(key_with_text(0, job->cluster), job->user);
+}
+
+/* Stands for a job's workload. job->workload must be set. */
+static inline guint64 workload_key(const job_record *job)
+{
+    return key_with_number(key_with_text(member_key(job), job->workload), (guint64)job->cores);
+}
 
 /* Accepts NULL. */
 void workload_namer_free(workload_namer *namer);

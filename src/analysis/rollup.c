@@ -5,6 +5,7 @@
 #include "analysis/overflow.h"
 #include "analysis/period.h"
 #include "model/job_columns.h"
+#include "util/key.h"
 
 #define KEY(which) offsetof(rollup_row, key[which])
 
@@ -55,11 +56,11 @@ GArray *rollup_columns_new(const rollup_keys *by)
 static guint hash_keys(gconstpointer data)
 {
     const char *const *key = data;
-    guint hash = 0;
+    guint64 hash = 0;
     for (size_t i = 0; i < ROLLUP_KEYS; i++)
         if (key[i])
-            hash = hash * 1000003 + g_str_hash(key[i]);
-    return hash;
+            hash = key_with_text(hash, key[i]);
+    return (guint)hash;
 }
 
 static gboolean equal_keys(gconstpointer first, gconstpointer second)
@@ -136,7 +137,7 @@ gboolean rollup_add(job_record *job, void *data, GError **error)
     /* Of the keys, only workloads can be as many as the jobs. */
     if (totals->workloads && totals->rows->len >= OVERFLOW_MOST_GROUPS &&
         !g_hash_table_contains(totals->workloads, job->workload))
-        return overflow_add(totals->overflow, g_str_hash(job->workload), job, error);
+        return overflow_add(totals->overflow, key_with_text(0, job->workload), job, error);
     totals->job = job;
     if (totals->dates)
         period_split(totals->dates, job, add_part, totals);

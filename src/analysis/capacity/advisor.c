@@ -1,7 +1,6 @@
 #include "analysis/capacity/advisor.h"
 
 #include "analysis/advice.h"
-#include "analysis/capacity/keys.h"
 #include "analysis/directive.h"
 
 typedef struct {
@@ -205,10 +204,10 @@ static void note_if_newest(workload_evidence *work, const job_record *job, workl
 
 gint64 advisor_add(site_advisor *advisor, job_record *job)
 {
-    guint64 key = key_with_text(key_with_text(0, job->cluster), job->user);
+    guint64 key = member_key(job);
     site_member *member = find_member(advisor, key);
     workload_kind kind = workload_namer_apply(advisor->namer, job);
-    key = key_with_number(key_with_text(key, job->workload), (guint64)job->cores);
+    key = workload_key(job);
     gint64 number = number_workload(advisor, member, key);
     workload_evidence *work = number < 0 ? NULL : advisor->workloads->pdata[number];
     run_facts run = run_facts_of(job, kind);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/capacity/keys.h"
 #include "analysis/groups.h"
 #include "model/report.h"
 #include "util/error.h"
+#include "util/key.h"
 
 typedef struct {
     group_key key; /* the cluster's key, and the name */

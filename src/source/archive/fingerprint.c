@@ -3,6 +3,7 @@
 #include "model/job_columns.h"
 #include "util/span.h"
 
+/* Not those of util/key.h, which may change: these are stored. */
 #define HASH_START 0xcbf29ce484222325U
 #define HASH_FACTOR 0x9e3779b97f4a7c15U
 

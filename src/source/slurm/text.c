@@ -7,6 +7,7 @@
 #include "source/slurm/text_job.h"
 #include "source/slurm/text_table.h"
 #include "util/error.h"
+#include "util/key.h"
 #include "util/label.h"
 
 typedef enum {
@@ -94,19 +95,10 @@ static void note(slurm_text *text, text_note which, const char *sentence)
     text->noted |= which;
 }
 
-/* FNV-1a */
-static guint64 mix(guint64 hash, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-    return hash;
-}
-
 static gpointer fingerprint(const job_record *job)
 {
-    guint64 hash = mix(0xcbf29ce484222325, job->cluster, strlen(job->cluster) + 1);
-    hash = mix(hash, job->job_id, strlen(job->job_id) + 1);
-    return GSIZE_TO_POINTER(mix(hash, &job->start, sizeof job->start));
+    guint64 key = key_with_text(key_with_text(0, job->cluster), job->job_id);
+    return key_as_pointer(key_with_number(key, (guint64)job->start));
 }
 
 /* From 21.08, where memory is not scheduled, ReqMem gives a job that asked for none the size of

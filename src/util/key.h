@@ -1,10 +1,9 @@
-/* keys.h - 64-bit keys that stand for several names, so that one look-up finds a job's group.
- * Among a million groups, the odds that two share a key are one in thirty million. */
-#ifndef MEMREPORT_KEYS_H
-#define MEMREPORT_KEYS_H
+/* key.h - 64-bit hashes that stand for several names and numbers. They are never stored.
+ * Among a million things, the odds that two share a key are one in thirty million. */
+#ifndef MEMREPORT_KEY_H
+#define MEMREPORT_KEY_H
 
 #include <glib.h>
-#include <string.h>
 
 /* Each extends a key, which starts at 0. */
 
