@@ -5,6 +5,7 @@
 #include "source/scan_index.h"
 #include "source/scan_pool.h"
 #include "util/error.h"
+#include "util/prefetch.h"
 
 #define USUAL_BLOCK_BYTES ((size_t)(256 * KIB))
 
@@ -12,7 +13,6 @@
  * compressed file does, which any change to the file voids. */
 #define LEAST_INDEXED_BLOCKS 128
 
-#define PREFETCH_ITEMS 6
 #define PREFETCH_TEXT_BYTES 320
 
 /* A smaller file is read as quickly as its index. */
@@ -89,12 +89,9 @@ static gboolean report_fault(const scan *run, const scan_block *block, GError **
 /* Another core may have parsed the block, and fetching from its cache is as slow as from memory. */
 static inline void prefetch_item(const scan_block *block, size_t index, size_t item_size)
 {
-    const char *item = block->items + index * item_size;
-    for (size_t at = 0; at < item_size; at += CACHE_LINE_BYTES)
-        __builtin_prefetch(item + at);
-    size_t end = MIN(block->places[index].offset + PREFETCH_TEXT_BYTES, block->end);
-    for (size_t at = block->places[index].offset; at < end; at += CACHE_LINE_BYTES)
-        __builtin_prefetch(block->buffer + at);
+    size_t offset = block->places[index].offset;
+    prefetch_to_write(block->items + index * item_size, item_size);
+    prefetch(block->buffer + offset, MIN(PREFETCH_TEXT_BYTES, block->end - offset));
 }
 
 static gboolean take_block(scan *run, const scan_block *block, GError **error)

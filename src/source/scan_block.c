@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/prefetch.h"
 
 /* Enough to finish nearly any line that crosses the end of a block. */
 #define OVERHANG_BYTES ((size_t)(4 * KIB))
@@ -100,6 +101,10 @@ static void *next_item(scan_block *block, size_t item_size)
         block->items = g_realloc_n(block->items, block->item_capacity, item_size);
         block->places = g_renew(item_place, block->places, block->item_capacity);
     }
+    /* The thread that took the last items from here may still have them in its cache. */
+    if (block->item_count + PREFETCH_ITEMS < block->item_capacity)
+        prefetch_to_write(block->items + (block->item_count + PREFETCH_ITEMS) * item_size,
+                          item_size);
     return block->items + block->item_count * item_size;
 }
 

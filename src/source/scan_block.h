@@ -4,7 +4,8 @@
 
 #include "source/scan.h"
 
-#define CACHE_LINE_BYTES 64
+/* How far ahead of its work a thread fetches items. */
+#define PREFETCH_ITEMS 6
 
 /* What all blocks of a scan share. Read by every thread. */
 typedef struct {

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include "util/prefetch.h"
+
 /* With more, the thread that takes the items is the limit. */
 #define USUAL_THREAD_LIMIT 6
 #define BLOCKS_PER_THREAD 4
@@ -91,7 +93,9 @@ void scan_pool_submit(scan_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->ring[pool->submitted++ % pool->ring_size].parsed = FALSE;
-    pthread_cond_signal(&pool->has_work);
+    /* Waking a thread costs as much as taking a hundred items, so it is done for several blocks. */
+    if (pool->submitted - pool->claimed >= BLOCKS_PER_THREAD)
+        pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
 
     if (pool->submitted < 2 || pool->worker_count == pool->worker_limit)

@@ -83,8 +83,10 @@ void sge_dialect_apply(sge_dialect *dialect, sge_site *site, sge_record *record)
     if (record->form <= FORM_CLASSIC && record->maxvmem_kind == MEMORY_VIRTUAL)
         record->wrap = *dialect->version ? dialect->wrap : WRAP_MAYBE;
 
+    /* No store for each record: the parsing threads read what lies beside the dialect. */
     unsigned form_bit = 1U << record->form;
-    if (!(dialect->stated_forms & form_bit))
-        state_dialect(dialect, site, record);
+    if (dialect->stated_forms & form_bit)
+        return;
+    state_dialect(dialect, site, record);
     dialect->stated_forms |= form_bit;
 }
