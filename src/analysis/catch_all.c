@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define CASE_BIT ('a' ^ 'A')
+
 /* What schedulers call a job that was given no name; the shells, interpreters and launchers that
  * lend srun their own; and sessions in which people do one thing after another. */
 static const char *const whole_names[] = {UNNAMED_WORKLOAD,
@@ -88,10 +90,13 @@ static gboolean is_portal_session(const char *name)
     for (const char *const *prefix = portal_prefixes; *prefix; prefix++)
         if (**prefix == initial && g_ascii_strncasecmp(*prefix, name, strlen(*prefix)) == 0)
             return TRUE;
-    for (; *name; name++)
-        if ((*name == 'j' || *name == 'J') && (g_ascii_strncasecmp(name, "jupyter", 7) == 0 ||
-                                               g_ascii_strncasecmp(name, "jhub", 4) == 0))
+    /* Two letters at once, because a match on one is too common for the processor to foresee. */
+    for (; *name; name++) {
+        int pair = ((guchar)name[0] | CASE_BIT) << 8 | (guchar)name[1] | CASE_BIT;
+        if ((pair == ('j' << 8 | 'u') && g_ascii_strncasecmp(name, "jupyter", 7) == 0) ||
+            (pair == ('j' << 8 | 'h') && g_ascii_strncasecmp(name, "jhub", 4) == 0))
             return TRUE;
+    }
     return FALSE;
 }
 

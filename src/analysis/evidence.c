@@ -8,44 +8,51 @@ static gboolean ran_its_course(const job_record *job)
            job->state == STATE_UNKNOWN;
 }
 
-/* Fills in the sizes, in the kind of memory that the request limits. */
-static void measure_against_request(run_facts *run, const job_record *job)
+/* A run's sizes in the kind of memory that its request limits. */
+typedef struct {
+    gint64 need_bytes;
+    gint64 ceiling_bytes;
+    gint64 least_bytes;
+    gboolean wrong_kind;
+} limited_sizes;
+
+static limited_sizes measure_against_request(const job_record *job)
 {
-    gint64 least_bytes = job->peak_low_bytes;
-    if (job->request.kind == MEMORY_UNKNOWN || job->request.kind == job->peak_kind) {
-        run->need_bytes = job->need_bytes;
-    } else if (job->request.kind == MEMORY_RESIDENT) {
-        run->ceiling_bytes = job->need_bytes;
-        run->need_bytes = least_bytes = MAX(job->resident_bytes, 0);
-    } else if (job->virtual_bytes > 0) {
-        run->need_bytes = least_bytes = MAX(job->virtual_bytes, job->need_bytes);
-    } else {
-        run->wrong_kind = true;
-        return;
+    if (job->peak_bytes <= 0)
+        return (limited_sizes){0};
+    if (job->request.kind == MEMORY_UNKNOWN || job->request.kind == job->peak_kind)
+        return (limited_sizes){job->need_bytes, 0, job->peak_low_bytes};
+    if (job->request.kind == MEMORY_RESIDENT) {
+        gint64 bytes = MAX(job->resident_bytes, 0);
+        return (limited_sizes){bytes, job->need_bytes, bytes};
     }
-    if (job->quality != PEAK_AT_LIMIT && job->requested_bytes > 0 &&
-        least_bytes > job->requested_bytes)
-        run->overrun_bytes = least_bytes;
+    gint64 bytes = MAX(job->virtual_bytes, job->need_bytes);
+    return job->virtual_bytes > 0 ? (limited_sizes){bytes, 0, bytes}
+                                  : (limited_sizes){.wrong_kind = TRUE};
 }
 
 run_facts run_facts_of(const job_record *job, workload_kind kind)
 {
-    run_facts run = {
-        .requested_bytes = MAX(job->requested_bytes, 0),
+    limited_sizes sizes = measure_against_request(job);
+    gint64 asked = MAX(job->requested_bytes, 0);
+    bool killed = job->quality == PEAK_KILLED;
+    bool overran = sizes.least_bytes > asked && asked > 0 && job->quality != PEAK_AT_LIMIT;
+    bool measured = job_has_trusted_peak(job) && !sizes.wrong_kind && !job_is_running(job);
+    return (run_facts){
+        .requested_bytes = asked,
         .end = job->end,
         .elapsed_s = MAX(job->elapsed_s, 0),
-        .killed = job->quality == PEAK_KILLED,
+        .need_bytes = killed && asked > 0 ? MAX(sizes.need_bytes, asked + 1) : sizes.need_bytes,
+        .ceiling_bytes = sizes.ceiling_bytes,
+        .overrun_bytes = overran ? sizes.least_bytes : 0,
+        .used_bytes = MIN(MAX(sizes.need_bytes, sizes.ceiling_bytes),
+                          MAX(MAX(job->peak_bytes, job->virtual_bytes), 0)),
+        .measured = measured,
+        .clean = measured && ran_its_course(job) && kind != WORKLOAD_CATCH_ALL,
+        .killed = killed,
         .suspect = job->quality == PEAK_SUSPECT,
+        .wrong_kind = sizes.wrong_kind,
     };
-    if (job->peak_bytes > 0)
-        measure_against_request(&run, job);
-    run.used_bytes = MIN(MAX(run.need_bytes, run.ceiling_bytes),
-                         MAX(MAX(job->peak_bytes, job->virtual_bytes), 0));
-    if (run.killed && run.requested_bytes > 0)
-        run.need_bytes = MAX(run.need_bytes, run.requested_bytes + 1);
-    run.measured = job_has_trusted_peak(job) && !run.wrong_kind && !job_is_running(job);
-    run.clean = run.measured && ran_its_course(job) && kind != WORKLOAD_CATCH_ALL;
-    return run;
 }
 
 /* Flattened, so that the one run's evidence never goes through memory. */

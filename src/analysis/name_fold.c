@@ -21,10 +21,40 @@ typedef struct {
 
 static guint traits_of(char c)
 {
-    if (g_ascii_isdigit(c))
-        return HAS_DIGIT | NOT_BASE;
-    gboolean base = c == 'A' || c == 'C' || c == 'G' || c == 'T' || c == 'N';
-    return HAS_LETTER | (g_ascii_isxdigit(c) ? 0 : NOT_HEX) | (base ? 0 : NOT_BASE);
+    enum {
+        DIGIT = HAS_DIGIT | HAS_LETTER | NOT_HEX,
+        HEX = NOT_HEX,
+        BASE = NOT_BASE
+    };
+    /* How each differs from an ordinary letter. A table, since no branch on it can be foreseen. */
+    static const guint8 changes[128] = {
+        ['0'] = DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        DIGIT,
+        ['a'] = HEX,
+        HEX,
+        HEX,
+        HEX,
+        HEX,
+        HEX,
+        ['A'] = HEX | BASE,
+        HEX,
+        HEX | BASE,
+        HEX,
+        HEX,
+        HEX,
+        BASE,
+        ['N'] = BASE,
+        ['T'] = BASE,
+    };
+    return (guint)(HAS_LETTER | NOT_HEX | NOT_BASE) ^ changes[(guchar)c];
 }
 
 static name_word word_at(span name, size_t start)

@@ -4,18 +4,29 @@
 #include "analysis/name_fold.h"
 
 #define MEMOS 1024
+#define MARKS 4096
+#define SHAPE_WORDS 8
 
-/* What a job name came to. Like jobs come in batches under one name. */
+/* A job name, padded with zeros, in which each digit may have been replaced by 0. Only a site's own
+ * patterns can tell one digit from another, so otherwise all names of a shape come to the same
+ * workload, unless that keeps their digits. */
+typedef union {
+    char text[SHAPE_WORDS * sizeof(guint64)];
+    guint64 words[SHAPE_WORDS];
+} name_shape;
+
+/* What a name came to. Like jobs come in batches. */
 typedef struct {
-    char name[60]; /* empty while unused */
-    char workload[64];
+    name_shape shape; /* empty while unused */
     workload_kind kind;
+    char workload[60];
 } name_memo;
 
 struct workload_namer {
     GPtrArray *patterns;   /* GRegex */
     GPtrArray *catch_alls; /* GRegex */
     GString *workload;
+    guint16 marks[MARKS]; /* of the shapes seen lately */
     name_memo memos[MEMOS];
 };
 
@@ -133,23 +144,55 @@ static workload_kind name_job(workload_namer *namer, const job_record *job)
     return is_catch_all(namer, namer->workload->str) ? WORKLOAD_CATCH_ALL : WORKLOAD_PLAIN;
 }
 
+/* Returns FALSE for a name that is empty or too long. */
+static gboolean take_shape(const char *name, gboolean keep_digits, name_shape *shape)
+{
+    size_t length = strlen(name);
+    if (length == 0 || length > sizeof shape->text)
+        return FALSE;
+    *shape = (name_shape){0};
+    memcpy(shape->text, name, length);
+    if (keep_digits)
+        return TRUE;
+    for (size_t i = 0; i < sizeof shape->text; i++)
+        shape->text[i] = (char)((guchar)(shape->text[i] - '0') <= 9 ? '0' : shape->text[i]);
+    return TRUE;
+}
+
+/* Returns the shape's place, or NULL unless it was seen lately. Names that never recur then cost
+ * little, and push out no others. */
+static name_memo *memo_for(workload_namer *namer, const name_shape *shape)
+{
+    guint64 sum = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < SHAPE_WORDS; i++)
+        sum += shape->words[i] * (2 * i + 1);
+    guint64 key = key_with_number(0, sum);
+    guint16 *mark = &namer->marks[key % MARKS];
+    gboolean seen = *mark == key >> 48;
+    *mark = (guint16)(key >> 48);
+    return seen ? &namer->memos[key % MEMOS] : NULL;
+}
+
 static workload_kind recall_or_name(workload_namer *namer, job_record *job)
 {
-    gboolean by_name_alone = *job->name && !has_prefix(job->comment, "rule_");
-    name_memo *memo = &namer->memos[g_str_hash(job->name) % MEMOS];
-    if (by_name_alone && strcmp(memo->name, job->name) == 0) {
+    gboolean keep_digits = namer->patterns->len > 0;
+    name_shape shape;
+    gboolean by_shape =
+        !has_prefix(job->comment, "rule_") && take_shape(job->name, keep_digits, &shape);
+    name_memo *memo = by_shape ? memo_for(namer, &shape) : NULL;
+    if (memo && memcmp(memo->shape.text, shape.text, sizeof shape.text) == 0) {
         job->workload = memo->workload;
         return memo->kind;
     }
-    g_string_truncate(namer->workload, 0);
+    GString *workload = g_string_truncate(namer->workload, 0);
     workload_kind kind = name_job(namer, job);
-    job->workload = namer->workload->str;
-    size_t length = strlen(job->name);
-    if (by_name_alone && length < sizeof memo->name &&
-        namer->workload->len < sizeof memo->workload) {
-        memcpy(memo->name, job->name, length + 1);
-        memcpy(memo->workload, job->workload, namer->workload->len + 1);
+    job->workload = workload->str;
+    if (memo && workload->len < sizeof memo->workload &&
+        (keep_digits || !strpbrk(workload->str, G_CSET_DIGITS))) {
+        memo->shape = shape;
         memo->kind = kind;
+        memcpy(memo->workload, workload->str, workload->len + 1);
     }
     return kind;
 }

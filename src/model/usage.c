@@ -22,7 +22,8 @@ void usage_add_time(usage_totals *totals, const job_record *job, gint64 seconds)
     if (job_has_trusted_peak(job))
         totals->measured_core_s += core_s;
     if (job->cpu_s >= 0 && core_s > 0) {
-        totals->cpu_s += (double)job->cpu_s * ((double)seconds / (double)job->elapsed_s);
+        double share = seconds == job->elapsed_s ? 1 : (double)seconds / (double)job->elapsed_s;
+        totals->cpu_s += (double)job->cpu_s * share;
         totals->cpu_core_s += core_s;
     }
 

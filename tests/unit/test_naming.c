@@ -132,6 +132,41 @@ TEST(a_name_seen_before_is_still_judged_with_its_comment_and_array)
     check_standard(cases, G_N_ELEMENTS(cases));
 }
 
+TEST(what_was_named_before_never_changes_a_name)
+{
+    static const char *const pieces[] = {
+        "nf-", "snakejob.", "SRR", "TCGA-", "chr", "python",
+        "feb", "abc",       "A",   "_",     "-",   ".",
+        "(",   "0",         "1",   "27",    "345", "a-rather-long-piece-of-name"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(site_config) config = config_new();
+    g_autoptr(workload_namer) seasoned = workload_namer_new(config);
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (int round = 0; round < 20000; round++) {
+        if (round % 4 == 0) {
+            g_string_truncate(name, 0);
+            for (int count = g_rand_int_range(random, 1, 8); count > 0; count--)
+                g_string_append(name, pieces[g_rand_int(random) % G_N_ELEMENTS(pieces)]);
+        }
+        for (char *digit = name->str; (digit = strpbrk(digit, G_CSET_DIGITS)); digit++)
+            *digit = (char)g_rand_int_range(random, '0', '9' + 1);
+        g_autoptr(workload_namer) fresh = workload_namer_new(config);
+        job_record job = job_unknown;
+        job.name = name->str;
+        job_record alone = job;
+        assert_int_equal(workload_namer_apply(seasoned, &job), workload_namer_apply(fresh, &alone));
+        assert_string_equal(job.workload, alone.workload);
+    }
+}
+
+TEST(a_site_pattern_may_tell_digits_apart)
+{
+    static const naming_case cases[] = {{"stage1_a", "stage"}, {"stage2_a", "stage#_a"}};
+    g_autoptr(site_config) config = config_new();
+    config->advice.workload_patterns = g_strsplit("^(stage)1", " ", -1);
+    check_all(config, cases, G_N_ELEMENTS(cases));
+}
+
 TEST(sites_add_patterns)
 {
     static const naming_case cases[] = {
@@ -153,6 +188,8 @@ int main(void)
         cmocka_unit_test(workflow_managers_name_the_step),
         cmocka_unit_test(catch_all_names_are_known_unless_they_name_an_array),
         cmocka_unit_test(a_name_seen_before_is_still_judged_with_its_comment_and_array),
+        cmocka_unit_test(what_was_named_before_never_changes_a_name),
+        cmocka_unit_test(a_site_pattern_may_tell_digits_apart),
         cmocka_unit_test(sites_add_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
