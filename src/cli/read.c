@@ -71,10 +71,11 @@ static gboolean read_with(sources_reader read_all, cli_context *context, const j
     sem_init(&meter.stop, 0, 0);
     request.sink = count_job;
     request.data = &meter;
-    GThread *painter = g_thread_new("progress", draw_progress, &meter);
+    GThread *painter = g_thread_try_new("progress", draw_progress, &meter, NULL);
     gboolean ok = read_all(sources, &request, error);
     sem_post(&meter.stop);
-    g_thread_join(painter);
+    if (painter)
+        g_thread_join(painter);
     sem_destroy(&meter.stop);
     return ok;
 }
