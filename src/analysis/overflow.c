@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "util/scratch.h"
+#include "util/short_word.h"
 
 #define BINS 256
 #define BLOCK_BYTES 15000
@@ -76,10 +77,7 @@ static char *pack_numbers(char *out, const job_record *job)
     for (size_t i = 0; i < WORDS; i++) {
         guint64 value = 0;
         memcpy(&value, (const char *)job + i * sizeof value, sizeof value);
-        value++;
-        guint64 word = GUINT64_TO_LE(value);
-        int length = (71 - __builtin_clzll(value | 1)) / 8 - (value == 0);
-        memcpy(next, &word, sizeof word);
+        size_t length = short_word_put(next, value + 1);
         out[i] = (char)length;
         next += length;
     }
@@ -91,10 +89,7 @@ static const char *unpack_numbers(const char *in, job_record *job)
 {
     const char *next = in + WORDS;
     for (size_t i = 0; i < WORDS; i++) {
-        guint64 word = 0;
-        memcpy(&word, next, sizeof word);
-        guint64 above = G_MAXUINT64 << 4 * in[i] << 4 * in[i];
-        guint64 value = (GUINT64_FROM_LE(word) & ~above) - 1;
+        guint64 value = short_word_get(next, (size_t)in[i]) - 1;
         memcpy((char *)job + i * sizeof value, &value, sizeof value);
         next += in[i];
     }

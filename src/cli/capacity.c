@@ -149,7 +149,7 @@ const cli_command capacity_command = {
         "  accounts     those with most to gain first\n"
         "  workloads    likewise\n"
         "\n"
-        "A large site needs about 30 bytes a job of scratch space in $TMPDIR, or else /var/tmp.\n",
+        "A large site needs about 25 bytes a job of scratch space in $TMPDIR, or else /var/tmp.\n",
     .takes = TAKES_SELECTION | TAKES_WINDOW | TAKES_SOURCES,
     .formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_CSV) | FORMAT_BIT(FORMAT_JSON) |
                FORMAT_BIT(FORMAT_HTML),

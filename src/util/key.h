@@ -4,6 +4,7 @@
 #define MEMREPORT_KEY_H
 
 #include <glib.h>
+#include <string.h>
 
 /* Each extends a key, which starts at 0. */
 
@@ -15,18 +16,28 @@ static inline guint64 key_with_number(guint64 key, guint64 number)
     return (guint64)product ^ (guint64)(product >> 64);
 }
 
+/* The bytes of text in one word, some of them twice. length is from 1 to 8. */
+static inline guint64 key_word(const char *text, size_t length)
+{
+    if (length < 4)
+        return (guint64)(guchar)text[0] << 16 | (guint64)(guchar)text[length / 2] << 8 |
+               (guchar)text[length - 1];
+    guint32 first = 0;
+    guint32 last = 0;
+    memcpy(&first, text, sizeof first);
+    memcpy(&last, text + length - sizeof last, sizeof last);
+    return (guint64)first << 32 | last;
+}
+
 static inline guint64 key_with_text(guint64 key, const char *text)
 {
-    guint64 word = 0;
-    for (; *text; text++) {
-        word = word << 8 | (guchar)*text;
-        if (word >> 56) {
-            key = key_with_number(key, word);
-            word = 0;
-        }
-    }
-    /* The end is marked by a byte of zero, which no text holds. */
-    return key_with_number(key + 1, word << 8);
+    if (!*text)
+        return key_with_number(key, 0);
+    size_t length = strlen(text);
+    key += length * 0x9e3779b97f4a7c15;
+    for (; length > 8; text += 8, length -= 8)
+        key = key_with_number(key, key_word(text, 8));
+    return key_with_number(key, key_word(text, length));
 }
 
 /* As the key of a GHashTable made with g_hash_table_new(NULL, NULL). */

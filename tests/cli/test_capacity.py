@@ -205,7 +205,7 @@ def test_the_default_window_is_90_days(memreport, config, tmp_path):
 
 
 def test_the_order_of_the_jobs_changes_nothing(memreport):
-    jobs = [each | {"job_id": number} for number, each in enumerate(mixed_site(3000))]
+    jobs = [each | {"job_id": number} for number, each in enumerate(mixed_site(12000))]
     command = ["capacity", "-i", "-", "-f", "json", "--node", "48:192G"]
     first = memreport(*command, stdin=as_csv(jobs)).stdout
     random.Random(2).shuffle(jobs)
@@ -215,7 +215,7 @@ def test_the_order_of_the_jobs_changes_nothing(memreport):
 def test_scratch_file(memreport, tmp_path):
     header, row = as_csv([job(requested_bytes=5 * GIB + 1)]).splitlines(keepends=True)
     path = tmp_path / "jobs.csv"
-    path.write_text(header + "".join(f"{number}{row}" for number in range(1, 200_001)))
+    path.write_text(header + "".join(f"{number}{row}" for number in range(1, 400_001)))
     scratch = tmp_path / "scratch"
     command = ["capacity", "-i", path, "-t", "load"]
     assert (
@@ -230,7 +230,7 @@ def test_scratch_file(memreport, tmp_path):
     full = memreport(*command, env={"TMPDIR": scratch}, status=1, preexec_fn=limit_files)
     assert "cannot write" in full.stderr and full.stdout == ""
     rows = memreport.rows(*command, env={"TMPDIR": scratch})
-    assert int(rows[0]["peak_bytes"]) == 200_000 * (5 * GIB + 1)
+    assert int(rows[0]["peak_bytes"]) == 400_000 * (5 * GIB + 1)
     assert list(scratch.iterdir()) == []
 
 

@@ -1,19 +1,26 @@
-"""Input past a stated limit is refused, under a cap on memory and CPU time."""
+"""Input past a stated limit is refused, under a cap on memory and CPU time; and the system's own
+limits stop no report."""
 
 import gzip
+import os
+import pty
 import resource
 
 import pytest
+from capacity_jobs import as_csv, job
 
 SACCT = "JobID|JobName|User|State|Start|End|AllocCPUS|ReqMem|MaxRSS\n"
 RUN = "|COMPLETED|2025-02-10T08:00:00|2025-02-10T09:00:00|1|"
 
 
 @pytest.fixture
-def capped(memreport):
-    # A sanitizer reserves terabytes of address space, and is several times slower.
-    sanitized = b"san_" in memreport.path.read_bytes()
+def sanitized(memreport):
+    """A sanitizer reserves terabytes of address space, and is several times slower."""
+    return b"san_" in memreport.path.read_bytes()
 
+
+@pytest.fixture
+def capped(memreport, sanitized):
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (100 if sanitized else 10,) * 2)
         if not sanitized:
@@ -67,3 +74,23 @@ def test_too_many_steps(capped):
     steps = "".join(f"1.{number}|s|{RUN}|1M\n" for number in range(1_000_001))
     done = capped("export", "--input", "-", stdin=f"{SACCT}1|a|u{RUN}1G|\n{steps}", status=None)
     assert "1,000,000 steps" in done.stderr and len(done.stdout.splitlines()) <= 1
+
+
+def test_a_login_node_that_allows_no_thread(memreport, sanitized, tmp_path):
+    if sanitized:
+        pytest.skip("a sanitizer needs threads and address space of its own")
+    header, row = as_csv([job()]).splitlines(keepends=True)
+    path = tmp_path / "jobs.csv"
+    path.write_text(header + "".join(f"{number}{row}" for number in range(400_000)))
+    outer, inner = pty.openpty()
+
+    # RLIMIT_NPROC does not bind root, but no thread's stack can be this large.
+    def forbid_threads():
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 30,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (512 << 20,) * 2)
+        os.dup2(inner, 2)
+
+    command = ["capacity", "--input", path, "--table", "load"]
+    assert memreport(*command, preexec_fn=forbid_threads).stdout == memreport(*command).stdout
+    os.close(inner)
+    os.close(outer)

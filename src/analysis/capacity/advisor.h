@@ -1,40 +1,42 @@
-/* advisor.h - the reports' advice for every workload of a site, in bounded memory.
- *
- * Past a limit on workloads, the users who have most keep only as many each as fit: those with
- * the lowest keys. A workload that is kept to the end was never dropped, so its evidence is whole,
- * and the choice does not depend on the order of the jobs. */
+/* advisor.h - the reports' advice for each workload on a roster, and what following it would free.
+ */
 #ifndef MEMREPORT_ADVISOR_H
 #define MEMREPORT_ADVISOR_H
 
+#include "analysis/capacity/roster.h"
 #include "analysis/capacity/sample.h"
-#include "config/config.h"
 
 typedef struct site_advisor site_advisor;
 typedef struct workload_decision workload_decision;
 
-/* config is borrowed. */
-site_advisor *advisor_new(const site_config *config, guint workload_limit);
+/* The workloads are borrowed. Several threads may use the advisor at once. */
+site_advisor *advisor_new(roster_list list);
 
 /* Accepts NULL. */
 void advisor_free(site_advisor *advisor);
 
-/* Takes a run as evidence, and returns the number of its workload, or UNKNOWN if that was dropped.
- */
-gint64 advisor_add(site_advisor *advisor, job_record *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(site_advisor, advisor_free)
 
-/* Call once, after the last run and before the rest. */
-void advisor_decide(site_advisor *advisor);
-
-/* NULL for a workload that was dropped. Several threads may look at once. */
+/* NULL for a workload that was dropped. */
 const workload_decision *advisor_find(const site_advisor *advisor, gint64 number);
 
 /* What a run would request if its workload, which may be NULL, followed the advice. */
 gint64 advisor_resize(const workload_decision *decision, gint64 requested_bytes);
 
-/* Adds a run in the window to its workload, which may be NULL. One thread at a time. */
-void advisor_credit(const workload_decision *decision, const sized_job *job);
+/* The totals of the workloads to lower. */
+typedef struct site_gains site_gains;
+
+/* advisor is borrowed. */
+site_gains *gains_new(const site_advisor *advisor);
+
+/* Accepts NULL. */
+void gains_free(site_gains *gains);
+
+/* Adds a run in the window to its workload, which may be NULL. */
+void gains_add(site_gains *gains, const workload_decision *decision, const sized_job *job);
+void gains_merge(site_gains *gains, const site_gains *more);
 
 /* Lists the workloads that would free most. */
-void advisor_report(site_advisor *advisor, capacity_report *report);
+void gains_report(const site_gains *gains, capacity_report *report);
 
 #endif

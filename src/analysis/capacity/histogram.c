@@ -13,11 +13,9 @@ struct histogram_bin {
 /* Small values have a bin each; above them, every doubling has PAGE_BINS. */
 static guint64 bin_index(guint64 value)
 {
-    if (value <= PAGE_BINS)
-        return value;
-    guint64 below = value - 1;
-    guint64 shift = (guint64)(63 - __builtin_clzll(below) - PAGE_BITS);
-    return shift * PAGE_BINS + (below >> shift) + 1;
+    guint64 below = value - (value > 0);
+    guint64 shift = (guint64)(63 - __builtin_clzll(below | PAGE_BINS) - PAGE_BITS);
+    return shift * PAGE_BINS + (below >> shift) + (value > 0);
 }
 
 static void fill_bin(histogram *values, gint64 value, double weight)

@@ -83,6 +83,23 @@ void load_add(site_load *load, const sized_job *job)
         add_to_tiers(&load->tiers[sample->peak_kind], job);
 }
 
+static void merge_tiers(tier_set *tiers, const tier_set *more)
+{
+    timeline_merge(&tiers->nodes, &more->nodes);
+    tiers->known_core_s += more->known_core_s;
+    for (size_t tier = 0; tier < TIERS; tier++) {
+        tiers->jobs[tier] += more->jobs[tier];
+        tiers->core_s[tier] += more->core_s[tier];
+    }
+}
+
+void load_merge(site_load *load, const site_load *more)
+{
+    timeline_merge(&load->lines, &more->lines);
+    for (memory_kind kind = MEMORY_RESIDENT; kind <= MEMORY_VIRTUAL; kind++)
+        merge_tiers(&load->tiers[kind], &more->tiers[kind]);
+}
+
 /* The series that is 0 wherever the records say nothing of another. */
 static size_t evidence_for(size_t series)
 {

@@ -11,9 +11,8 @@ site_load *load_new(const time_grid *grid);
 /* Accepts NULL. */
 void load_free(site_load *load);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(site_load, load_free)
-
 void load_add(site_load *load, const sized_job *job);
+void load_merge(site_load *load, const site_load *more);
 
 /* Fills in the timeline, its levels and the tiers, given the summary's totals. Unused memory is
  * also counted in nodes of node_bytes, unless that is UNKNOWN. */

@@ -5,16 +5,17 @@
 #include "analysis/capacity/timeline.h"
 #include "model/capacity.h"
 
-/* Nothing but gint64 fields, which the spool packs; one that equals the one before is free. */
+/* Within the limits of units.h. A size is UNKNOWN or above 0. */
 typedef struct {
-    gint64 workload; /* its number; see advisor.h */
+    gint64 workload; /* its number, or UNKNOWN; see roster.h */
     gint64 group;    /* see tally.h */
     gint64 end;
+    gint64 wait_s;
     gint64 elapsed_s; /* these three are 0 if unknown */
     gint64 cores;
     gint64 nodes;
-    gint64 peak_kind;
-    gint64 quality;
+    memory_kind peak_kind;
+    peak_quality quality;
     gint64 requested_bytes;
     gint64 peak_bytes; /* these three are UNKNOWN unless the peak is trusted */
     gint64 need_bytes;
@@ -26,7 +27,8 @@ typedef struct {
     const job_sample *sample;
     guint partition;
     gboolean whole_nodes;
-    double core_s; /* of the whole run */
+    gint64 core_bytes; /* on the partition's nodes, if jobs share them and it is known; or 0 */
+    double core_s;     /* of the whole run */
     time_stint stint;
     gint64 bytes[CAPACITY_SCENARIOS]; /* its request in each scenario; may be UNKNOWN */
 } sized_job;

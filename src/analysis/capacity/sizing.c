@@ -125,14 +125,18 @@ static int doublings_to_hold(node_shape node, gint64 bytes)
     return doublings;
 }
 
+static void add_to_pool(large_pool *pool, large_pool more)
+{
+    pool->core_s += more.core_s;
+    pool->most_parts = MAX(pool->most_parts, more.most_parts);
+    pool->largest_part_bytes = MAX(pool->largest_part_bytes, more.largest_part_bytes);
+}
+
 static void place_large(what_if *plan, const sized_job *job, placement place)
 {
     size_t size = (size_t)MIN(doublings_to_hold(plan->node, place.part_bytes), LARGE_SIZES) - 1;
-    large_pool *pool = &plan->large[size];
     timeline_add(&plan->large_parts, size, &job->stint, place.parts);
-    pool->core_s += job->core_s;
-    pool->most_parts = MAX(pool->most_parts, place.parts);
-    pool->largest_part_bytes = MAX(pool->largest_part_bytes, place.part_bytes);
+    add_to_pool(&plan->large[size], (large_pool){job->core_s, place.parts, place.part_bytes});
 }
 
 /* Advice to raise gives up headroom to stay within a site's nodes, and would within these. */
@@ -193,6 +197,29 @@ void sizing_add(cluster_sizing *sizing, const sized_job *job)
         timeline_add(&plan->fit, FIT_CORES, &job->stint, taken.cores - known_cores);
         timeline_add(&plan->fit, FIT_BYTES, &job->stint, taken.bytes - known_bytes);
     }
+}
+
+static void merge_what_if(what_if *plan, const what_if *more)
+{
+    timeline_merge(&plan->fit, &more->fit);
+    timeline_merge(&plan->large_parts, &more->large_parts);
+    plan->fit_core_s += more->fit_core_s;
+    plan->widest_cores = MAX(plan->widest_cores, more->widest_cores);
+    plan->widest_bytes = MAX(plan->widest_bytes, more->widest_bytes);
+    plan->widest_halves = MAX(plan->widest_halves, more->widest_halves);
+    plan->stranded += more->stranded;
+    plan->too_wide_core_s += more->too_wide_core_s;
+    for (size_t size = 0; size < LARGE_SIZES; size++)
+        add_to_pool(&plan->large[size], more->large[size]);
+}
+
+void sizing_merge(cluster_sizing *sizing, const cluster_sizing *more)
+{
+    timeline_merge(&sizing->known, &more->known);
+    sizing->stand_in_core_s += more->stand_in_core_s;
+    sizing->unknown_core_s += more->unknown_core_s;
+    for (guint i = 0; i < sizing->count; i++)
+        merge_what_if(&sizing->what_ifs[i], &more->what_ifs[i]);
 }
 
 /* The fewest nodes that could hold so much. */
@@ -296,8 +323,8 @@ void sizing_report(cluster_sizing *sizing, capacity_report *report)
     for (guint i = 0; i < sizing->count; i++) {
         what_if *plan = &sizing->what_ifs[i];
         capacity_scenario scenario = i % CAPACITY_SCENARIOS;
-        timeline_merge(&plan->fit, FIT_CORES, &sizing->known, KNOWN_CORES);
-        timeline_merge(&plan->fit, FIT_BYTES, &sizing->known, scenario);
+        timeline_merge_series(&plan->fit, FIT_CORES, &sizing->known, KNOWN_CORES);
+        timeline_merge_series(&plan->fit, FIT_BYTES, &sizing->known, scenario);
         report_what_if(plan, scenario, report);
     }
 }

@@ -13,9 +13,8 @@ cluster_sizing *sizing_new(const time_grid *grid, const GArray *shapes);
 /* Accepts NULL. */
 void sizing_free(cluster_sizing *sizing);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cluster_sizing, sizing_free)
-
 void sizing_add(cluster_sizing *sizing, const sized_job *job);
+void sizing_merge(cluster_sizing *sizing, const cluster_sizing *more);
 
 /* Fills in the what-ifs and the summary's memory per core, given its totals and the load.
  * Call once. */

@@ -2,15 +2,32 @@
 
 #include <string.h>
 
+#include "util/errand.h"
 #include "util/scratch.h"
+#include "util/short_word.h"
 
-#define FIELDS (sizeof(job_sample) / sizeof(gint64))
+/* A packed sample is the lengths of its words, in four bits each, and then the words. They are
+ * chosen to be short: most are small, or say only how a figure differs from a related one. */
+enum {
+    WORKLOAD,
+    GROUP,
+    END_CHANGE, /* since the sample before it in the block */
+    WAIT,
+    ELAPSED,
+    CORES,
+    NODES_AND_PEAK_WORDS,
+    REQUEST, /* turned, so that whole MiB come first */
+    PEAK,
+    NEED_CHANGE,
+    NODE_PEAK_CHANGE,
+    WORDS,
+};
+#define LENGTH_BYTES ((WORDS + 1) / 2)
+#define MOST_PACKED_BYTES (LENGTH_BYTES + (WORDS + 1) * sizeof(guint64))
 
-/* A packed sample is a code of four bits for each field, then the fields' low bytes. The code is
- * their number, or SAME_AS_BEFORE. Fields are stored plus one, so that UNKNOWN takes none. */
-#define CODE_BYTES ((FIELDS + 1) / 2)
-#define SAME_AS_BEFORE 9U
-#define MOST_PACKED_BYTES (CODE_BYTES + sizeof(job_sample) + sizeof(guint64))
+#define MIB_BITS 20
+#define KIND_BITS 2
+#define QUALITY_BITS 3
 
 #define HELD_BLOCKS 64
 #define BLOCK_BYTES 65528
@@ -23,9 +40,10 @@ typedef struct {
 struct sample_spool {
     spool_block *held;
     size_t current;       /* the held block being filled */
+    gint64 last_end;      /* in that block */
     scratch_file file;    /* the writer's, until it is done */
     spool_block *leaving; /* the writer's: the thread that adds samples has enough to do */
-    GThread *writer;
+    errand writer;
 };
 
 sample_spool *spool_new(void)
@@ -47,51 +65,72 @@ void spool_free(sample_spool *spool)
     g_free(spool);
 }
 
-/* Whole words are written and read, so there must be room for one past the sample's end. */
-static size_t pack(guchar *out, const job_sample *sample)
+static guint64 turn_right(guint64 word, unsigned bits)
 {
-    guint64 fields[FIELDS];
-    memcpy(fields, sample, sizeof fields);
-    guint64 codes = 0;
-    size_t length = CODE_BYTES;
-    for (size_t i = 0; i < FIELDS; i++) {
-        guint64 value = fields[i] + 1;
-        guint64 word = GUINT64_TO_LE(value);
-        guint64 size = (guint64)(71 - __builtin_clzll(value | 1)) / 8 - (value == 0);
-        gboolean same = i > 0 && fields[i] == fields[i - 1];
-        memcpy(out + length, &word, sizeof word);
-        codes |= (same ? SAME_AS_BEFORE : size) << 4 * i;
-        length += same ? 0 : size;
+    return word >> bits | word << (64 - bits);
+}
+
+static size_t pack(guchar *out, const job_sample *sample, gint64 last_end)
+{
+    const guint64 words[WORDS] = {
+        [WORKLOAD] = (guint64)(sample->workload + 1),
+        [GROUP] = (guint64)sample->group,
+        [END_CHANGE] = (guint64)(sample->end ^ last_end),
+        [WAIT] = (guint64)(sample->wait_s + 1),
+        [ELAPSED] = (guint64)sample->elapsed_s,
+        [CORES] = (guint64)sample->cores,
+        [NODES_AND_PEAK_WORDS] = ((guint64)sample->nodes << QUALITY_BITS | sample->quality)
+                                     << KIND_BITS |
+                                 sample->peak_kind,
+        [REQUEST] = turn_right((guint64)MAX(sample->requested_bytes, 0), MIB_BITS),
+        [PEAK] = (guint64)(sample->peak_bytes + 1),
+        [NEED_CHANGE] = (guint64)(sample->need_bytes ^ sample->peak_bytes),
+        [NODE_PEAK_CHANGE] = (guint64)(sample->node_peak_bytes ^ sample->peak_bytes),
+    };
+    guint64 lengths = 0;
+    size_t used = LENGTH_BYTES;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < WORDS; i++) {
+        size_t length = short_word_put(out + used, words[i]);
+        lengths |= (guint64)length << 4 * i;
+        used += length;
     }
-    codes = GUINT64_TO_LE(codes);
-    memcpy(out, &codes, CODE_BYTES);
-    return length;
+    lengths = GUINT64_TO_LE(lengths);
+    memcpy(out, &lengths, LENGTH_BYTES);
+    return used;
 }
 
-static guint64 word_at(const guchar *in)
-{
-    guint64 word = 0;
-    memcpy(&word, in, sizeof word);
-    return GUINT64_FROM_LE(word);
-}
-
+/* sample holds the one before, or zeros. */
 static size_t unpack(const guchar *in, job_sample *sample)
 {
-    static const guint64 masks[16] = {0,          0xff,         0xffff,         0xffffff,
-                                      0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
-                                      G_MAXUINT64};
-    guint64 codes = word_at(in);
-    guint64 value = 0;
-    size_t length = CODE_BYTES;
-    for (size_t i = 0; i < FIELDS; i++) {
-        guint64 code = codes >> 4 * i & 15;
-        guint64 same = -(guint64)(code == SAME_AS_BEFORE);
-        value = (value & same) | (word_at(in + length) & masks[code]);
-        length += code & ~same;
-        guint64 field = value - 1;
-        memcpy((char *)sample + i * sizeof field, &field, sizeof field);
+    guint64 lengths = short_word_get(in, LENGTH_BYTES);
+    guint64 words[WORDS];
+    size_t used = LENGTH_BYTES;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < WORDS; i++) {
+        size_t length = lengths >> 4 * i & 15;
+        words[i] = short_word_get(in + used, length);
+        used += length;
     }
-    return length;
+    guint64 mixed = words[NODES_AND_PEAK_WORDS];
+    gint64 peak_bytes = (gint64)words[PEAK] - 1;
+    *sample = (job_sample){
+        .workload = (gint64)words[WORKLOAD] - 1,
+        .group = (gint64)words[GROUP],
+        .end = (gint64)words[END_CHANGE] ^ sample->end,
+        .wait_s = (gint64)words[WAIT] - 1,
+        .elapsed_s = (gint64)words[ELAPSED],
+        .cores = (gint64)words[CORES],
+        .nodes = (gint64)(mixed >> (QUALITY_BITS + KIND_BITS)),
+        .peak_kind = (memory_kind)(mixed % (1 << KIND_BITS)),
+        .quality = (peak_quality)((mixed >> KIND_BITS) % (1 << QUALITY_BITS)),
+        .requested_bytes =
+            (gint64)turn_right(words[REQUEST], 64 - MIB_BITS) - (words[REQUEST] == 0),
+        .peak_bytes = peak_bytes,
+        .need_bytes = (gint64)words[NEED_CHANGE] ^ peak_bytes,
+        .node_peak_bytes = (gint64)words[NODE_PEAK_CHANGE] ^ peak_bytes,
+    };
+    return used;
 }
 
 /* Returns a GError, or NULL. */
@@ -105,7 +144,7 @@ static gpointer write_leaving(gpointer data)
 
 gboolean spool_settle(sample_spool *spool, GError **error)
 {
-    GError *failure = spool->writer ? g_thread_join(g_steal_pointer(&spool->writer)) : NULL;
+    GError *failure = errand_finish(&spool->writer);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
@@ -118,7 +157,7 @@ static gboolean write_held(sample_spool *spool, GError **error)
     spool_block *full = spool->held;
     spool->held = spool->leaving;
     spool->leaving = full;
-    spool->writer = g_thread_new("spool", write_leaving, spool);
+    spool->writer = errand_start(write_leaving, spool);
     return TRUE;
 }
 
@@ -131,29 +170,33 @@ gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error
             return FALSE;
         block = &spool->held[spool->current];
         block->used = 0;
+        spool->last_end = 0;
     }
-    block->used += pack(block->bytes + block->used, sample);
+    block->used += pack(block->bytes + block->used, sample, spool->last_end);
+    spool->last_end = sample->end;
     return TRUE;
 }
 
 static void visit_block(const spool_block *block, spool_visitor visit, void *data)
 {
+    job_sample sample = {0};
     for (size_t at = 0; at < block->used;) {
-        job_sample sample;
         at += unpack(block->bytes + at, &sample);
         visit(&sample, data);
     }
 }
 
-gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error)
+gboolean spool_visit(const sample_spool *spool, size_t part, size_t parts, spool_visitor visit,
+                     void *data, GError **error)
 {
     g_autofree spool_block *block = g_new(spool_block, 1);
-    for (gint64 at = 0; at < spool->file.size; at += (gint64)sizeof *block) {
-        if (!scratch_read(&spool->file, at, block, sizeof *block, error))
+    size_t written = (size_t)spool->file.size / sizeof *block;
+    size_t blocks = written + spool->current + 1;
+    for (size_t i = blocks * part / parts; i < blocks * (part + 1) / parts; i++) {
+        if (i < written &&
+            !scratch_read(&spool->file, (gint64)(i * sizeof *block), block, sizeof *block, error))
             return FALSE;
-        visit_block(block, visit, data);
+        visit_block(i < written ? block : &spool->held[i - written], visit, data);
     }
-    for (size_t i = 0; i <= spool->current; i++)
-        visit_block(&spool->held[i], visit, data);
     return TRUE;
 }

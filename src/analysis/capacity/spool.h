@@ -20,7 +20,9 @@ gboolean spool_settle(sample_spool *spool, GError **error);
 
 typedef void (*spool_visitor)(const job_sample *sample, void *data);
 
-/* Passes on every sample. Several threads may do this at once. */
-gboolean spool_visit(const sample_spool *spool, spool_visitor visit, void *data, GError **error);
+/* Passes on the samples in one of several parts, counted from 0, which together hold them all.
+ * Several threads may do this at once. */
+gboolean spool_visit(const sample_spool *spool, size_t part, size_t parts, spool_visitor visit,
+                     void *data, GError **error);
 
 #endif

@@ -68,10 +68,22 @@ void spreads_add(spreads *all, const sized_job *job)
     add_size(&of[ADVISED], job->bytes[AS_ADVISED], sample->cores, job->core_s);
     if (sample->peak_bytes <= 0)
         return;
-    memory_kind kind = (memory_kind)sample->peak_kind;
+    memory_kind kind = sample->peak_kind;
     add_size(&of[of_kind(USED, kind)], sample->peak_bytes, sample->cores, job->core_s);
     add_size(&of[of_kind(NODE_PEAK, kind)], sample->node_peak_bytes, 1, job->core_s);
     add_size(&of[of_kind(NEEDED, kind)], sample->need_bytes, sample->cores, 1);
+}
+
+static void merge_set(histogram_set *set, const histogram_set *more)
+{
+    for (int i = 0; i < HISTOGRAMS; i++)
+        histogram_merge(&set->of[i], &more->of[i]);
+}
+
+void spreads_merge(spreads *all, const spreads *more)
+{
+    for (guint partition = 0; partition < all->count; partition++)
+        merge_set(&all->partitions[partition], &more->partitions[partition]);
 }
 
 static void report_spread(capacity_report *report, capacity_series series, const histogram *sizes,
@@ -134,8 +146,7 @@ void spreads_report(const spreads *all, capacity_report *report)
 {
     histogram_set site = {0};
     for (guint partition = 0; partition < all->count; partition++)
-        for (int i = 0; i < HISTOGRAMS; i++)
-            histogram_merge(&site.of[i], &all->partitions[partition].of[i]);
+        merge_set(&site, &all->partitions[partition]);
     report_place(report, (capacity_place){FALSE}, site.of, &capacity_summary_of(report)->usage);
     clear_set(&site);
 

@@ -11,9 +11,8 @@ spreads *spreads_new(guint partitions);
 /* Accepts NULL. */
 void spreads_free(spreads *all);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(spreads, spreads_free)
-
 void spreads_add(spreads *all, const sized_job *job);
+void spreads_merge(spreads *all, const spreads *more);
 
 /* Fills in the percentiles, curves and defaults. The report must have its summary's totals and
  * its partitions, in the order of their numbers. */

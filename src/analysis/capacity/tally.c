@@ -5,7 +5,7 @@
 #include "analysis/groups.h"
 #include "model/report.h"
 #include "util/error.h"
-#include "util/key.h"
+#include "util/key_map.h"
 
 typedef struct {
     group_key key; /* the cluster's key, and the name */
@@ -18,24 +18,34 @@ typedef struct {
     group_key key; /* the partition_total, and the account */
     guint number;
     usage_totals usage;
-    gint64 core_bytes; /* on the partition's nodes, if jobs share them and their size is known */
-    byte_seconds stranded; /* these two within the period */
-    byte_seconds unused;
-    byte_seconds freed;
 } group_total;
 
-/* What tally_locate reads, kept apart from what tally_add writes. */
+/* What a group's jobs take from its partition. */
 typedef struct {
     guint partition;
     gboolean whole_nodes;
+    gint64 core_bytes; /* on its nodes, if jobs share them and their size is known */
 } group_place;
+
+/* One for each group. */
+struct tally_sums {
+    byte_seconds stranded; /* these two within the period */
+    byte_seconds unused;
+    byte_seconds freed;
+};
+
+typedef struct {
+    group_key key; /* the account */
+    usage_totals usage;
+    byte_seconds freed;
+} account_total;
 
 struct site_tally {
     const site_config *config;
     group_table *clusters;
     group_table *partitions;
     group_table *groups;
-    GHashTable *groups_by_key; /* spares each job a look-up in all three */
+    key_map groups_by_key; /* spares each job a look-up in all three */
     group_place *places;
 };
 
@@ -44,7 +54,7 @@ site_tally *tally_new(const site_config *config)
     site_tally *tally = g_new(site_tally, 1);
     *tally = (site_tally){config, group_table_new(sizeof(group_key), NULL),
                           group_table_new(sizeof(partition_total), NULL),
-                          group_table_new(sizeof(group_total), NULL), g_hash_table_new(NULL, NULL)};
+                          group_table_new(sizeof(group_total), NULL)};
     return tally;
 }
 
@@ -52,7 +62,7 @@ void tally_free(site_tally *tally)
 {
     if (!tally)
         return;
-    g_hash_table_unref(tally->groups_by_key);
+    key_map_clear(&tally->groups_by_key);
     group_table_free(tally->groups);
     group_table_free(tally->partitions);
     group_table_free(tally->clusters);
@@ -71,9 +81,6 @@ static group_total *open_group(site_tally *tally, const job_record *job, GError 
     partition_total *partition = group_table_find(tally->partitions, cluster, job->partition, 0);
     group_total *group = group_table_find(tally->groups, partition, job->account, 0);
     partition->limits = config_partition(tally->config, job->cluster, job->partition);
-    node_shape node = shape_of(partition->limits);
-    if (node_is_known(node) && !partition->limits->whole_nodes)
-        group->core_bytes = node_core_bytes(node);
     group->number = group_table_items(tally->groups)->len - 1;
     if (group_table_items(tally->partitions)->len <= TALLY_PARTITION_LIMIT &&
         group->number < TALLY_GROUP_LIMIT)
@@ -88,13 +95,13 @@ static group_total *open_group(site_tally *tally, const job_record *job, GError 
 gboolean tally_count(site_tally *tally, const job_record *job, guint *group, GError **error)
 {
     guint64 place = key_with_text(key_with_text(0, job->cluster), job->partition);
-    gpointer key = key_as_pointer(key_with_text(place, job->account));
-    group_total *total = g_hash_table_lookup(tally->groups_by_key, key);
+    guint64 key = key_with_text(place, job->account);
+    group_total *total = key_map_find(&tally->groups_by_key, key);
     if (!total) {
         total = open_group(tally, job, error);
         if (!total)
             return FALSE;
-        g_hash_table_insert(tally->groups_by_key, key, total);
+        key_map_add(&tally->groups_by_key, key, total);
     }
     usage_add(&total->usage, job);
     *group = total->number;
@@ -149,37 +156,57 @@ void tally_close(site_tally *tally, capacity_report *report)
     tally->places = g_new(group_place, groups->len);
     for (guint i = 0; i < groups->len; i++) {
         const partition_total *partition = ((const group_key *)groups->pdata[i])->parent;
-        tally->places[i] = (group_place){partition->number, partition->limits->whole_nodes};
+        node_shape node = shape_of(partition->limits);
+        gboolean whole_nodes = partition->limits->whole_nodes;
+        tally->places[i] =
+            (group_place){partition->number, whole_nodes,
+                          node_is_known(node) && !whole_nodes ? node_core_bytes(node) : 0};
     }
+}
+
+guint tally_partitions(const site_tally *tally)
+{
+    return group_table_items(tally->partitions)->len;
 }
 
 void tally_locate(const site_tally *tally, sized_job *job)
 {
-    job->partition = tally->places[job->sample->group].partition;
-    job->whole_nodes = tally->places[job->sample->group].whole_nodes;
+    const group_place *place = &tally->places[job->sample->group];
+    job->partition = place->partition;
+    job->whole_nodes = place->whole_nodes;
+    job->core_bytes = place->core_bytes;
 }
 
-void tally_add(site_tally *tally, const sized_job *job)
+tally_sums *tally_sums_new(const site_tally *tally)
+{
+    return g_new0(tally_sums, group_table_items(tally->groups)->len);
+}
+
+void tally_sums_add(tally_sums *sums, const sized_job *job)
 {
     const job_sample *sample = job->sample;
-    group_total *group = group_table_items(tally->groups)->pdata[sample->group];
+    tally_sums *group = &sums[sample->group];
     group->freed += sized_job_freed(job);
     group->unused += (byte_seconds)MAX(sample_unused_bytes(sample), 0) * job->stint.seconds;
-    if (group->core_bytes > 0 && sample->cores > 0)
-        group->stranded +=
-            (byte_seconds)job->stint.seconds *
-            stranded_bytes(group->core_bytes, sample->cores, sample->requested_bytes);
+    if (job->core_bytes > 0 && sample->cores > 0)
+        group->stranded += (byte_seconds)job->stint.seconds *
+                           stranded_bytes(job->core_bytes, sample->cores, sample->requested_bytes);
 }
 
-static void add_sums(group_total *sums, const group_total *group)
+static void add_sums(tally_sums *sums, const tally_sums *more)
 {
-    usage_merge(&sums->usage, &group->usage);
-    sums->stranded += group->stranded;
-    sums->unused += group->unused;
-    sums->freed += group->freed;
+    sums->stranded += more->stranded;
+    sums->unused += more->unused;
+    sums->freed += more->freed;
 }
 
-static void report_partition(capacity_group *row, const group_total *sums, double period_s)
+void tally_sums_merge(const site_tally *tally, tally_sums *sums, const tally_sums *more)
+{
+    for (guint i = 0; i < group_table_items(tally->groups)->len; i++)
+        add_sums(&sums[i], &more[i]);
+}
+
+static void report_partition(capacity_group *row, const tally_sums *sums, double period_s)
 {
     row->freed = sums->freed;
     if (node_is_known(row->node) && row->usage.requested > 0 && row->usage.core_s > 0)
@@ -201,7 +228,7 @@ static int most_to_gain_first(gconstpointer first, gconstpointer second)
 static void list_accounts(const GPtrArray *accounts, capacity_report *report)
 {
     for (guint i = 0; i < accounts->len; i++) {
-        const group_total *sums = accounts->pdata[i];
+        const account_total *sums = accounts->pdata[i];
         capacity_group row = {.name = capacity_text(report, sums->key.text),
                               .usage = sums->usage,
                               .freed = sums->freed};
@@ -210,18 +237,20 @@ static void list_accounts(const GPtrArray *accounts, capacity_report *report)
     g_array_sort(report->tables[TABLE_ACCOUNTS], most_to_gain_first);
 }
 
-void tally_report(const site_tally *tally, capacity_report *report)
+void tally_report(const site_tally *tally, const tally_sums *sums, capacity_report *report)
 {
     capacity_summary *summary = capacity_summary_of(report);
-    guint partitions = capacity_rows(report, TABLE_PARTITIONS);
-    g_autofree group_total *by_partition = g_new0(group_total, partitions);
-    group_table *by_account = group_table_new(sizeof(group_total), NULL);
+    guint partitions = tally_partitions(tally);
+    g_autofree tally_sums *by_partition = g_new0(tally_sums, partitions);
+    group_table *by_account = group_table_new(sizeof(account_total), NULL);
     const GPtrArray *groups = group_table_items(tally->groups);
     for (guint i = 0; i < groups->len; i++) {
         const group_total *group = groups->pdata[i];
-        add_sums(&by_partition[tally->places[i].partition], group);
-        add_sums(group_table_find(by_account, NULL, group->key.text, 0), group);
-        summary->freed += group->freed;
+        account_total *account = group_table_find(by_account, NULL, group->key.text, 0);
+        add_sums(&by_partition[tally->places[i].partition], &sums[i]);
+        usage_merge(&account->usage, &group->usage);
+        account->freed += sums[i].freed;
+        summary->freed += sums[i].freed;
     }
     for (guint i = 0; i < partitions; i++)
         report_partition(capacity_row(report, TABLE_PARTITIONS, i), &by_partition[i],

@@ -24,13 +24,21 @@ gboolean tally_count(site_tally *tally, const job_record *job, guint *group, GEr
  * fills in their table and the summary's totals. */
 void tally_close(site_tally *tally, capacity_report *report);
 
+guint tally_partitions(const site_tally *tally);
+
 /* Sets what job takes from its partition. Several threads may do this at once. */
 void tally_locate(const site_tally *tally, sized_job *job);
 
-/* Adds what job strands and leaves unused, and what the advice would free. */
-void tally_add(site_tally *tally, const sized_job *job);
+/* For each group, what its jobs strand and leave unused, and what the advice would free. */
+typedef struct tally_sums tally_sums;
 
-/* Adds those to the partitions and the summary, and lists the accounts. */
-void tally_report(const site_tally *tally, capacity_report *report);
+/* To g_free. */
+tally_sums *tally_sums_new(const site_tally *tally);
+
+void tally_sums_add(tally_sums *sums, const sized_job *job);
+void tally_sums_merge(const site_tally *tally, tally_sums *sums, const tally_sums *more);
+
+/* Adds sums to the partitions and the summary, and lists the accounts. */
+void tally_report(const site_tally *tally, const tally_sums *sums, capacity_report *report);
 
 #endif

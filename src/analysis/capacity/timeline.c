@@ -1,10 +1,10 @@
 #include "analysis/capacity/timeline.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "model/capacity.h"
+#include "util/rank.h"
 
 /* Far above the rounding of a sum of doubles, and far below any real load. */
 #define COUNT_SLACK 1e-11
@@ -52,7 +52,15 @@ void timeline_clear(timeline *lines)
     g_clear_pointer(&lines->changes, g_free);
 }
 
-void timeline_merge(timeline *lines, size_t series, const timeline *more, size_t more_series)
+void timeline_merge(timeline *lines, const timeline *more)
+{
+    /* Series that nothing was added to are left untouched, and so take no memory. */
+    for (size_t i = 0; i < lines->grid.steps * lines->width; i++)
+        if (more->changes[i] != 0)
+            lines->changes[i] += more->changes[i];
+}
+
+void timeline_merge_series(timeline *lines, size_t series, const timeline *more, size_t more_series)
 {
     for (size_t step = 0; step < lines->grid.steps; step++)
         lines->changes[step * lines->width + series] +=
@@ -70,11 +78,15 @@ double *timeline_means(const timeline *lines, size_t series)
     return means;
 }
 
-static int compare_reals(const void *left, const void *right)
+/* Real numbers that are not negative are in the same order as their bits. */
+static double percentile_of(const double *values, size_t count, gint64 percent)
 {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    g_autofree guint64 *bits = g_new(guint64, count);
+    memcpy(bits, values, count * sizeof *values);
+    guint64 chosen = rank_select(bits, count, (size_t)divide_up((gint64)count * percent, 100) - 1);
+    double value = 0;
+    memcpy(&value, &chosen, sizeof value);
+    return value;
 }
 
 timeline_level timeline_level_of(const time_grid *grid, const double *means)
@@ -85,12 +97,8 @@ timeline_level timeline_level_of(const time_grid *grid, const double *means)
         area += means[step] * step_length(grid, step);
         highest = means[step] > means[highest] ? step : highest;
     }
-    g_autofree double *sorted = g_new(double, grid->steps);
-    memcpy(sorted, means, grid->steps * sizeof *means);
-    qsort(sorted, grid->steps, sizeof *sorted, compare_reals);
-
     double mean = area / (double)(grid->until - grid->since);
-    double busy = sorted[divide_up((gint64)grid->steps * CAPACITY_BUSY_PERCENT, 100) - 1];
+    double busy = percentile_of(means, grid->steps, CAPACITY_BUSY_PERCENT);
     return (timeline_level){mean, MAX(busy, mean), means[highest], time_grid_start(grid, highest)};
 }
 

@@ -61,8 +61,10 @@ static inline void timeline_add(timeline *lines, size_t series, const time_stint
     last[lines->width] -= (byte_seconds)amount * stint->last_s;
 }
 
-/* Adds a series of another timeline, on the same grid, to one of this. */
-void timeline_merge(timeline *lines, size_t series, const timeline *more, size_t more_series);
+/* Each adds another timeline on the same grid: all of one as wide, or one series of any. */
+void timeline_merge(timeline *lines, const timeline *more);
+void timeline_merge_series(timeline *lines, size_t series, const timeline *more,
+                           size_t more_series);
 
 /* A series' mean in each step, to g_free. */
 double *timeline_means(const timeline *lines, size_t series);
@@ -74,7 +76,7 @@ typedef struct {
     gint64 peak_start;
 } timeline_level;
 
-/* Of one value for each step; the grid must have some. */
+/* Of one value for each step, none negative; the grid must have some. */
 timeline_level timeline_level_of(const time_grid *grid, const double *means);
 
 timeline_level timeline_series_level(const timeline *lines, size_t series);

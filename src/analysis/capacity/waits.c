@@ -38,25 +38,39 @@ static gint64 class_end(wait_basis basis, int size)
     return GIB << (size * doublings[basis]);
 }
 
-static void add_wait(queue_waits *waits, wait_basis basis, gint64 parts, const job_record *job)
+static void add_wait(queue_waits *waits, wait_basis basis, gint64 parts, const sized_job *job)
 {
+    const job_sample *sample = job->sample;
     int size = 0;
     for (int i = 0; i < CLASSES - 1; i++)
-        size += job->requested_bytes > class_end(basis, i) * parts;
+        size += sample->requested_bytes > class_end(basis, i) * parts;
     wait_class *class = &waits->classes[basis][size];
-    double core_s = (double)MAX(job->cores, 0) * (double)MAX(job->elapsed_s, 0);
-    histogram_add(&class->waits, job->start - job->submit, 1);
-    class->core_s += core_s;
-    class->measured_core_s += job_has_trusted_peak(job) ? core_s : 0;
+    histogram_add(&class->waits, sample->wait_s, 1);
+    class->core_s += job->core_s;
+    class->measured_core_s += sample->peak_bytes > 0 ? job->core_s : 0;
 }
 
-void waits_add(queue_waits *waits, const job_record *job)
+void waits_add(queue_waits *waits, const sized_job *job)
 {
-    if (job->requested_bytes <= 0 || job->submit <= 0 || job->start < job->submit)
+    const job_sample *sample = job->sample;
+    if (sample->requested_bytes <= 0 || sample->wait_s < 0)
         return;
-    if (job->cores > 0)
-        add_wait(waits, WAIT_BY_CORE, job->cores, job);
+    if (sample->cores > 0)
+        add_wait(waits, WAIT_BY_CORE, sample->cores, job);
     add_wait(waits, WAIT_BY_JOB, 1, job);
+}
+
+void waits_merge(queue_waits *waits, const queue_waits *more)
+{
+    for (int basis = 0; basis < WAIT_BASES; basis++) {
+        for (int size = 0; size < CLASSES; size++) {
+            wait_class *class = &waits->classes[basis][size];
+            const wait_class *other = &more->classes[basis][size];
+            histogram_merge(&class->waits, &other->waits);
+            class->core_s += other->core_s;
+            class->measured_core_s += other->measured_core_s;
+        }
+    }
 }
 
 void waits_report(const queue_waits *waits, capacity_report *report)

@@ -2,7 +2,7 @@
 #ifndef MEMREPORT_WAITS_H
 #define MEMREPORT_WAITS_H
 
-#include "model/capacity.h"
+#include "analysis/capacity/sample.h"
 
 typedef struct queue_waits queue_waits;
 
@@ -12,7 +12,8 @@ queue_waits *waits_new(void);
 void waits_free(queue_waits *waits);
 
 /* Ignores a job without a request or the times of its submission and start. */
-void waits_add(queue_waits *waits, const job_record *job);
+void waits_add(queue_waits *waits, const sized_job *job);
+void waits_merge(queue_waits *waits, const queue_waits *more);
 
 void waits_report(const queue_waits *waits, capacity_report *report);
 
