@@ -1,8 +1,8 @@
 /* memreport job: single jobs and arrays, with their arithmetic. */
 #include <string.h>
 
-#include "analysis/naming.h"
 #include "cli/commands.h"
+#include "cli/job_history.h"
 #include "cli/job_list.h"
 #include "cli/read.h"
 #include "render/job_data.h"
@@ -15,34 +15,13 @@ typedef struct {
     cli_context *context;
     job_query wanted;
     GPtrArray *jobs;
-    /* Set for a pipe, which is read once for the wanted jobs and their history together. */
-    summary *history;
-    GHashTable *reports;  /* history_report by user, or under "" for everyone */
-    gboolean one_history; /* it is everyone's */
-    workload_namer *namer;
-    GHashTable *keys; /* of the wanted jobs' workloads */
+    job_history *history;
 } job_search;
-
-typedef struct {
-    site_report *report;
-    GHashTable *workloads; /* the report's, by key */
-} history_report;
-
-static void history_report_free(gpointer data)
-{
-    history_report *history = data;
-    g_hash_table_unref(history->workloads);
-    site_report_free(history->report);
-    g_free(history);
-}
 
 static void job_search_clear(job_search *search)
 {
     g_ptr_array_unref(search->jobs);
-    g_hash_table_unref(search->reports);
-    summary_free(search->history);
-    workload_namer_free(search->namer);
-    g_hash_table_unref(search->keys);
+    job_history_free(search->history);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_search, job_search_clear)
@@ -97,43 +76,14 @@ static char **choose_ids(const cli_context *context, GError **error)
     return trim_ids(ids, error) ? g_steal_pointer(&ids) : NULL;
 }
 
-static guint64 key_of(const job_search *search, const job_record *job)
-{
-    job_record named = *job;
-    workload_namer_apply(search->namer, &named);
-    return workload_key(&named);
-}
-
-static byte_seconds pin_wanted(const workload_report *workload, void *keys)
-{
-    return g_hash_table_contains(keys, &workload->key) ? WEIGHT_PINNED : 0;
-}
-
-static summary *history_new(const job_search *search, const job_query *window)
-{
-    summary *history = summary_new(search->context->config, window, SUMMARY_WORKLOADS);
-    summary_watch(history, (summary_watcher){.weigh = pin_wanted, .data = search->keys});
-    return history;
-}
-
-static void add_wanted(job_search *search, job_record *job)
-{
-    const GPtrArray *jobs = search->jobs;
-    guint64 *key = g_new(guint64, 1);
-    *key = key_of(search, job);
-    g_hash_table_add(search->keys, key);
-    /* A file is not read again for each of its users. */
-    if (search->context->inputs && jobs->len > 0)
-        search->one_history |= strcmp(job->user, ((job_record *)jobs->pdata[0])->user) != 0;
-    job_list_add(job, search->jobs, NULL);
-}
-
 static gboolean take_job(job_record *job, void *data, GError **error)
 {
     job_search *search = data;
-    if (query_matches(&search->wanted, job))
-        add_wanted(search, job);
-    return !search->history || job_is_running(job) || summary_add(job, search->history, error);
+    if (query_matches(&search->wanted, job)) {
+        job_history_want(search->history, job);
+        job_list_add(job, search->jobs, NULL);
+    }
+    return job_history_add(search->history, job, error);
 }
 
 static gboolean find_jobs(job_search *search, GError **error)
@@ -143,70 +93,14 @@ static gboolean find_jobs(job_search *search, GError **error)
     g_autoptr(GPtrArray) sources = cli_sources(context, &query, error);
     if (!sources)
         return FALSE;
-    if (((job_source *)sources->pdata[0])->single_use) {
+    /* A pipe is read once, for the wanted jobs and their history together. */
+    gboolean from_pipe = ((job_source *)sources->pdata[0])->single_use;
+    if (from_pipe)
         query.job_ids = NULL;
-        search->history = history_new(search, &query_everything);
-        search->one_history = TRUE;
-    }
+    search->history = job_history_new(context, from_pipe);
     if (!cli_read(context, &query, take_job, search, error))
         return FALSE;
     job_list_sort(search->jobs);
-    return TRUE;
-}
-
-/* One job says little of its like, and a sibling may have been killed. So advice comes from the
- * owner's history, as in the report: up to now, or for an old job the look-back after it. */
-static site_report *read_history(job_search *search, const job_record *job, GError **error)
-{
-    cli_context history = *search->context;
-    g_autoptr(read_log) log = read_log_new();
-    history.log = log;
-    job_query window = query_everything;
-    window.user = search->one_history ? NULL : job->user;
-    if (!history.inputs) {
-        window.since = MAX(job->end, QUERY_NO_START);
-        window.until = MIN(window.since + history.config->advice.lookback_days * DAY_S,
-                           MAX(history.now, job->end) + 1);
-    }
-    g_autoptr(summary) totals = history_new(search, &window);
-    if (!cli_read(&history, summary_query(totals), summary_add, totals, error))
-        return NULL;
-    return summary_finish(totals, error);
-}
-
-static history_report *index_report(site_report *report)
-{
-    history_report *history = g_new(history_report, 1);
-    *history = (history_report){report, g_hash_table_new(g_int64_hash, g_int64_equal)};
-    for (guint i = 0; i < report->users->len; i++) {
-        const GPtrArray *workloads = ((const user_report *)report->users->pdata[i])->workloads;
-        for (guint j = 0; j < workloads->len; j++) {
-            workload_report *workload = workloads->pdata[j];
-            g_hash_table_insert(history->workloads, &workload->key, workload);
-        }
-    }
-    return history;
-}
-
-/* Sets *found to the job's workload, or to NULL if it has none. */
-static gboolean find_workload(job_search *search, const job_record *job,
-                              const workload_report **found, GError **error)
-{
-    *found = NULL;
-    if (job_is_running(job))
-        return TRUE;
-    const char *owner = search->one_history ? "" : job->user;
-    history_report *history = g_hash_table_lookup(search->reports, owner);
-    if (!history || (!search->context->inputs && !search->history &&
-                     (job->end < history->report->since || job->end >= history->report->until))) {
-        site_report *report = search->history ? summary_finish(search->history, error)
-                                              : read_history(search, job, error);
-        if (!report)
-            return FALSE;
-        history = index_report(report);
-        g_hash_table_replace(search->reports, g_strdup(owner), history);
-    }
-    *found = g_hash_table_lookup(history->workloads, &(guint64){key_of(search, job)});
     return TRUE;
 }
 
@@ -237,7 +131,7 @@ static gboolean print_jobs(job_search *search, FILE *out, GError **error)
     for (guint i = 0; i < search->jobs->len;) {
         g_autoptr(GPtrArray) group = group_at(search, i);
         const workload_report *workload = NULL;
-        if (!find_workload(search, group->pdata[0], &workload, error))
+        if (!job_history_find(search->history, group->pdata[0], &workload, error))
             return FALSE;
         if (i > 0)
             fputs("\n\n", out);
@@ -257,7 +151,7 @@ static gboolean write_json(job_search *search, FILE *out, GError **error)
     for (guint i = 0; i < search->jobs->len; i++) {
         job_record job = *(const job_record *)search->jobs->pdata[i];
         const workload_report *workload = NULL;
-        if (!find_workload(search, &job, &workload, error)) {
+        if (!job_history_find(search->history, &job, &workload, error)) {
             json_object_put(array);
             return FALSE;
         }
@@ -305,14 +199,7 @@ static gboolean run(cli_context *context, GError **error)
     g_auto(GStrv) ids = choose_ids(context, error);
     if (!ids)
         return FALSE;
-    g_auto(job_search) search = {
-        .context = context,
-        .wanted = context->query,
-        .jobs = job_list_new(),
-        .reports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, history_report_free),
-        .namer = workload_namer_new(context->config),
-        .keys = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-    };
+    g_auto(job_search) search = {context, context->query, job_list_new()};
     search.wanted.job_ids = *ids ? (const char *const *)ids : NULL;
     search.wanted.running = search.wanted.detail = TRUE;
     if (!find_jobs(&search, error))
