@@ -138,7 +138,7 @@ static gboolean sample_source(checker *check, const job_source *source, GError *
     job_query window = context->query;
     read_request request = {context->config, &window, extent_log, summary_add, NULL};
     source_extent extent = {UNKNOWN, context->now, FALSE};
-    if (source->extent && !source->extent(source, &request, &extent, error))
+    if (source_tells_extent(source) && !source_find_extent(source, &request, &extent, error))
         return FALSE;
     if (!context->window_given && !context->inputs)
         window.since = MAX(extent.last_end - SAMPLE_DAYS * DAY_S, QUERY_NO_START);
@@ -146,7 +146,7 @@ static gboolean sample_source(checker *check, const job_source *source, GError *
     g_autoptr(summary) totals = summary_new(context->config, &window, SUMMARY_TOTALS);
     request.data = totals;
     request.log = log;
-    if (!source->read(source, &request, error))
+    if (!source_read(source, &request, error))
         return FALSE;
     g_autoptr(site_report) report = summary_finish(totals, error);
     if (!report)

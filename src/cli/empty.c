@@ -39,8 +39,8 @@ static gboolean describe_source(GString *text, const cli_context *context, const
     g_autoptr(read_log) log = read_log_new();
     read_request request = {context->config, &context->query, log, NULL, NULL};
     source_extent extent;
-    if (!source->extent || source->bytes > MOST_BYTES_SCANNED ||
-        !source->extent(source, &request, &extent, NULL))
+    if (!source_tells_extent(source) || source->bytes > MOST_BYTES_SCANNED ||
+        !source_find_extent(source, &request, &extent, NULL))
         return FALSE;
     if (extent.first_end == UNKNOWN)
         g_string_append_printf(text, " There is no finished job with an end time in %s.",
@@ -63,7 +63,7 @@ char *cli_explain_empty(const cli_context *context)
     for (guint i = 0; sources && i < sources->len; i++) {
         const job_source *source = sources->pdata[i];
         never_seen &= describe_source(text, context, source);
-        through_commands |= !source->paths && !source->extent;
+        through_commands |= source->ask && !source->ask_extent;
     }
     if (through_commands && g_strcmp0(query->user, g_get_user_name()) != 0)
         g_string_append(text, " The scheduler may hide other users' jobs from you.");

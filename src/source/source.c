@@ -24,9 +24,9 @@ static void add_source(GPtrArray *sources, job_source source)
     g_ptr_array_add(sources, copy);
 }
 
-static gboolean read_files(const job_source *source, const read_request *request, GError **error)
+gboolean source_read(const job_source *source, const read_request *request, GError **error)
 {
-    return files_read(source->paths, request, error);
+    return source->paths ? files_read(source->paths, request, error) : source->ask(request, error);
 }
 
 typedef struct {
@@ -46,27 +46,28 @@ static gboolean widen_extent(job_record *job, void *data, GError **error)
     return TRUE;
 }
 
-static gboolean extent_of_files(const job_source *source, const read_request *request,
-                                source_extent *extent, GError **error)
+gboolean source_find_extent(const job_source *source, const read_request *request,
+                            source_extent *extent, GError **error)
 {
+    if (!source->paths)
+        return source->ask_extent(request, extent, error);
     *extent = (source_extent){UNKNOWN, UNKNOWN, FALSE};
     extent_scan scan = {request->query->user, extent};
     read_request all = {request->config, &query_everything, request->log, widen_extent, &scan};
-    return read_files(source, &all, error);
+    return source_read(source, &all, error);
 }
 
 /* Takes paths. */
 static void add_files(GPtrArray *sources, char **paths)
 {
     g_return_if_fail(paths[0]);
-    job_source source = {.paths = paths, .read = read_files};
+    job_source source = {.paths = paths};
     for (char **path = paths; *path; path++) {
         struct stat status = {.st_mode = S_IFREG};
         stat(*path, &status);
         source.single_use |= strcmp(*path, "-") == 0 || !S_ISREG(status.st_mode);
         source.bytes += status.st_size;
     }
-    source.extent = source.single_use ? NULL : extent_of_files;
     const char *first = strcmp(paths[0], "-") == 0 ? "standard input" : paths[0];
     source.name = paths[1]
                       ? g_strdup_printf("%s and %s", first,
@@ -92,46 +93,6 @@ static gboolean add_patterns(GPtrArray *sources, char **patterns, GError **error
     return paths != NULL;
 }
 
-static gboolean read_database(const job_source *source, const read_request *request, GError **error)
-{
-    (void)source;
-    return slurm_db_read(request, error);
-}
-
-static gboolean extent_of_database(const job_source *source, const read_request *request,
-                                   source_extent *extent, GError **error)
-{
-    (void)source;
-    return slurm_db_extent(request, extent, error);
-}
-
-static gboolean read_sacct(const job_source *source, const read_request *request, GError **error)
-{
-    (void)source;
-    return slurm_commands_read(request, error);
-}
-
-static gboolean read_sge_qstat(const job_source *source, const read_request *request,
-                               GError **error)
-{
-    (void)source;
-    return sge_running_read(request, error);
-}
-
-static gboolean read_pbs_qstat(const job_source *source, const read_request *request,
-                               GError **error)
-{
-    (void)source;
-    return pbs_commands_read(request, error);
-}
-
-static gboolean read_pbs_running(const job_source *source, const read_request *request,
-                                 GError **error)
-{
-    (void)source;
-    return pbs_running_read(request, error);
-}
-
 static gboolean is_installed(const char *program)
 {
     g_autofree char *path = g_find_program_in_path(program);
@@ -141,10 +102,10 @@ static gboolean is_installed(const char *program)
 static void add_slurm(GPtrArray *sources, const site_config *config)
 {
     if (config->only_database || slurm_db_is_permitted(&config->slurm))
-        add_source(sources, (job_source){g_strdup("the slurmdbd database"), .read = read_database,
-                                         .extent = extent_of_database});
+        add_source(sources, (job_source){g_strdup("the slurmdbd database"), .ask = slurm_db_read,
+                                         .ask_extent = slurm_db_extent});
     else
-        add_source(sources, (job_source){g_strdup("sacct"), .read = read_sacct});
+        add_source(sources, (job_source){g_strdup("sacct"), .ask = slurm_commands_read});
 }
 
 /* Grid Engine and PBS keep finished jobs in files, and tell of running ones through qstat. */
@@ -166,9 +127,9 @@ static gboolean add_files_and_qstat(GPtrArray *sources, char **patterns, const j
 static gboolean add_pbs(GPtrArray *sources, char **patterns, const job_query *query, GError **error)
 {
     if (!patterns || !pbs_has_qstat() || pbs_logs_are_readable(patterns))
-        return add_files_and_qstat(sources, patterns, query, (job_source){.read = read_pbs_running},
-                                   pbs_has_qstat(), error);
-    add_source(sources, (job_source){g_strdup("qstat"), .read = read_pbs_qstat});
+        return add_files_and_qstat(sources, patterns, query, (job_source){.ask = pbs_running_read},
+                                   patterns && pbs_has_qstat(), error);
+    add_source(sources, (job_source){g_strdup("qstat"), .ask = pbs_commands_read});
     return TRUE;
 }
 
@@ -196,8 +157,8 @@ GPtrArray *sources_of_site(const site_config *config, const job_query *query, GE
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(source_free);
     if (slurm)
         add_slurm(sources, config);
-    if (!add_files_and_qstat(sources, sge, query, (job_source){.read = read_sge_qstat},
-                             is_installed("qstat"), error) ||
+    if (!add_files_and_qstat(sources, sge, query, (job_source){.ask = sge_running_read},
+                             sge && is_installed("qstat"), error) ||
         !add_pbs(sources, pbs, query, error) || !add_patterns(sources, config->files, error))
         return NULL;
     if (sources->len == 0) {
@@ -212,10 +173,8 @@ GPtrArray *sources_of_site(const site_config *config, const job_query *query, GE
 
 gboolean sources_read(const GPtrArray *sources, const read_request *request, GError **error)
 {
-    for (guint i = 0; i < sources->len; i++) {
-        const job_source *source = sources->pdata[i];
-        if (!source->read(source, request, error))
+    for (guint i = 0; i < sources->len; i++)
+        if (!source_read(sources->pdata[i], request, error))
             return FALSE;
-    }
     return TRUE;
 }

@@ -4,18 +4,29 @@
 
 #include "source/reader.h"
 
-typedef struct job_source job_source;
+/* Either files, or a database or command to ask. */
+typedef struct {
+    char *name; /* for messages */
 
-struct job_source {
-    char *name;   /* for messages */
-    char **paths; /* its files, or NULL */
-    gboolean (*read)(const job_source *source, const read_request *request, GError **error);
-    /* NULL where finding out would be too slow, or would consume the input. */
-    gboolean (*extent)(const job_source *source, const read_request *request, source_extent *extent,
-                       GError **error);
-    gint64 bytes;        /* of its files, all of which finding the extent reads */
+    char **paths;
+    gint64 bytes;        /* in those, all of which finding the extent reads */
     gboolean single_use; /* a pipe */
-};
+
+    gboolean (*ask)(const read_request *request, GError **error);
+    gboolean (*ask_extent)(const read_request *request, source_extent *extent, GError **error);
+} job_source;
+
+gboolean source_read(const job_source *source, const read_request *request, GError **error);
+
+/* FALSE where finding out would be too slow, or would consume the input. */
+static inline gboolean source_tells_extent(const job_source *source)
+{
+    return source->paths ? !source->single_use : source->ask_extent != NULL;
+}
+
+/* For a source that tells it. */
+gboolean source_find_extent(const job_source *source, const read_request *request,
+                            source_extent *extent, GError **error);
 
 /* This host's scheduler, found as its own tools find it, or SCHEDULER_UNKNOWN. */
 scheduler_kind source_find_scheduler(void);
