@@ -3,7 +3,7 @@
 #include <pwd.h>
 
 #include "cli/read.h"
-#include "source/source.h"
+#include "source/archive/archive.h"
 #include "util/timestamp.h"
 
 /* Past this, the dates covered are not worth the wait; "memreport check" gives them. */
@@ -51,6 +51,18 @@ static gboolean describe_source(GString *text, const cli_context *context, const
     return !extent.knows_user;
 }
 
+/* Returns whether there is one, which may know a user whom the sources have forgotten. */
+static gboolean describe_archive(GString *text, const cli_context *context)
+{
+    gint64 first = 0;
+    gint64 last = 0;
+    if (context->inputs || !archive_find_span(context->config, &first, &last))
+        return FALSE;
+    g_string_append_printf(text, " The archive covers %s.",
+                           timestamp_label_range(first, last).text);
+    return TRUE;
+}
+
 char *cli_explain_empty(const cli_context *context)
 {
     const job_query *query = &context->query;
@@ -65,6 +77,7 @@ char *cli_explain_empty(const cli_context *context)
         never_seen &= describe_source(text, context, source);
         through_commands |= source->ask && !source->ask_extent;
     }
+    never_seen &= !describe_archive(text, context);
     if (through_commands && g_strcmp0(query->user, g_get_user_name()) != 0)
         g_string_append(text, " The scheduler may hide other users' jobs from you.");
 

@@ -31,6 +31,14 @@ def test_jobs_outlive_the_source(site):
     assert site.rows() == whole
 
 
+def test_an_empty_report_points_to_the_archive(site):
+    site.hold([job(1, user="root", start=0, end=NEW_YEAR + day * DAY) for day in (0, 9)])
+    site.archive()
+    site.hold([])
+    why = site.export("--user", "root", "--since", "2026-01-01").stderr
+    assert "The archive covers 1 Jan to 10 Jan 2025. Widen the window" in why
+
+
 def test_files_are_named_by_the_utc_day_of_the_end(site):
     site.hold([job(1, start=0, end=NEW_YEAR - 1), job(2, start=0, end=NEW_YEAR)])
     site.archive(env={"TZ": "JST-9"})

@@ -53,3 +53,13 @@ gboolean archive_read_with(const GPtrArray *live, const read_request *request, G
     }
     return TRUE;
 }
+
+gboolean archive_find_span(const site_config *config, gint64 *first, gint64 *last)
+{
+    g_autoptr(archive_store) store = NULL;
+    if (!store_open_to_read(config, &store, NULL) || !store || store->days->len == 0)
+        return FALSE;
+    *first = g_array_index(store->days, gint64, 0) * DAY_S + DAY_S / 2;
+    *last = g_array_index(store->days, gint64, store->days->len - 1) * DAY_S + DAY_S / 2;
+    return TRUE;
+}
