@@ -4,7 +4,7 @@ import harness
 import sge
 
 SHAPES = ["--node", "128:256G", "--node", "128:512G"]
-TARGET = "0.5x or more, 200 MB"
+TARGET = "2 times as long, 200 MB"
 
 
 def run(bench: harness.Bench) -> None:
@@ -14,9 +14,13 @@ def run(bench: harness.Bench) -> None:
         ("Two shapes, every job named differently", sge.accounting_unique(bench), SHAPES),
     ]
     for work, path, shapes in cases:
-        site = bench.time([bench.memreport, "--all-users", "--input", path])
-        ours = bench.time([bench.memreport, "capacity", *shapes, "--input", path])
-        bench.compare(work, ours, "`memreport --all-users`", site, TARGET)
+        site, ours = bench.time_in_turn(
+            [bench.memreport, "--all-users", "--input", path],
+            [bench.memreport, "capacity", *shapes, "--input", path],
+            runs=11,
+        )
+        ratio = f"{ours.seconds / site.seconds:.2f} times as long"
+        bench.record(work, ours, TARGET, f"{ratio} as `--all-users`, {harness.spell(site.seconds)}")
 
     page: list[harness.Word] = [bench.memreport, "capacity", *SHAPES, "--format", "html"]
     quarter = bench.time([*page, "--days", "90", "--input", sge.accounting(bench)])

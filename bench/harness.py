@@ -21,6 +21,14 @@ class Timing:
     megabytes: float
 
 
+def typical(samples: Sequence[Timing]) -> Timing:
+    return Timing(
+        statistics.median(sample.seconds for sample in samples),
+        statistics.median(sample.cpu_seconds for sample in samples),
+        max(sample.megabytes for sample in samples),
+    )
+
+
 def spell(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
@@ -46,20 +54,21 @@ class Bench:
         `before` is called, untimed, ahead of each run. No site configuration is read unless the
         command names one, and indexes go under `work`.
         """
-        quiet = {"MEMREPORT_CONFIG": os.devnull, "XDG_CACHE_HOME": str(self.work / "cache")}
         samples = []
         for _ in range(runs):
             if before:
                 before()
-            samples.append(self._time_once(command, {**os.environ, **quiet, **(env or {})}))
-        return Timing(
-            statistics.median(sample.seconds for sample in samples),
-            statistics.median(sample.cpu_seconds for sample in samples),
-            max(sample.megabytes for sample in samples),
-        )
+            samples.append(self._time_once(command, env or {}))
+        return typical(samples)
 
-    @staticmethod
-    def _time_once(command: Sequence[Word], env: Mapping[str, str]) -> Timing:
+    def time_in_turn(self, *commands: Sequence[Word], runs: int) -> list[Timing]:
+        """The same for commands that take turns, so that the machine's pace affects all alike."""
+        rounds = [[self._time_once(command, {}) for command in commands] for _ in range(runs)]
+        return [typical(samples) for samples in zip(*rounds, strict=True)]
+
+    def _time_once(self, command: Sequence[Word], changes: Mapping[str, str]) -> Timing:
+        quiet = {"MEMREPORT_CONFIG": os.devnull, "XDG_CACHE_HOME": str(self.work / "cache")}
+        env = {**os.environ, **quiet, **changes}
         # A child of this process would inherit its resident size; GNU time's does not.
         with tempfile.NamedTemporaryFile("r") as usage:
             wrapped = ["/usr/bin/time", "-f", "%U %S %M", "-o", usage.name, *command]
