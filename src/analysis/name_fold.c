@@ -78,7 +78,7 @@ static size_t run_length(span text, gboolean digits)
 }
 
 /* In shape, x is a hexadecimal digit and * a letter or digit. */
-static gboolean has_shape(span text, span shape)
+static inline gboolean has_shape(span text, span shape)
 {
     if (text.length < shape.length)
         return FALSE;
@@ -103,6 +103,7 @@ static size_t long_id_length(span text)
         "TCGA-**-****-***",
         "TCGA-**-****",
     };
+#pragma GCC unroll 8
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         if (has_shape(text, span_of(shapes[i])))
             return strlen(shapes[i]);
@@ -131,6 +132,7 @@ static gboolean is_hash(const name_word *word)
 static gboolean follows_id_word(span before)
 {
     static const char *const words[] = {"sample", "patient", "subject", "donor"};
+#pragma GCC unroll 8
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         size_t length = strlen(words[i]);
         if (before.length > length &&

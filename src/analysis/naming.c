@@ -3,8 +3,8 @@
 #include "analysis/catch_all.h"
 #include "analysis/name_fold.h"
 
-#define MEMOS 1024
-#define MARKS 4096
+#define MEMOS 4096
+#define MARKS 16384
 #define SHAPE_WORDS 8
 
 /* A job name, padded with zeros, in which each digit may have been replaced by 0. Only a site's own
