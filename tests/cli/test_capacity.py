@@ -212,6 +212,16 @@ def test_the_order_of_the_jobs_changes_nothing(memreport):
     assert memreport(*command, stdin=as_csv(jobs)).stdout == first
 
 
+def test_the_number_of_partitions_changes_no_figure_of_the_site(memreport):
+    jobs = mixed_site(12000)
+    scattered = [each | {"partition": f"p{number % 300}"} for number, each in enumerate(jobs)]
+    command = ["capacity", "-i", "-", "--node", "48:192G"]
+    few, many = (memreport.json(*command, stdin=as_csv(each)) for each in (jobs, scattered))
+    assert len(many["partitions"]) == 300
+    for table in ("summary", "nodes", "large_nodes", "timeline", "tiers", "waits", "workloads"):
+        assert few[table] and many[table] == few[table]
+
+
 def test_scratch_file(memreport, tmp_path):
     header, row = as_csv([job(requested_bytes=5 * GIB + 1)]).splitlines(keepends=True)
     path = tmp_path / "jobs.csv"

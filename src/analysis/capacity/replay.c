@@ -6,8 +6,11 @@
 #include "analysis/capacity/waits.h"
 #include "util/errand.h"
 
-/* The sums over half of the samples, which one thread makes. All are exact, so it does not matter
- * where the halves meet. */
+/* Each thread has its own histograms for every partition, so past this many there is one. */
+#define MOST_PARTITIONS_FOR_TWO 200
+
+/* The sums over the samples that one thread takes. All are exact, so it does not matter how the
+ * samples are shared. */
 typedef struct {
     const replay_plan *plan;
     tally_sums *groups;
@@ -58,7 +61,7 @@ static void add_sample(const job_sample *sample, void *data)
 }
 
 /* Each thread allocates its own sums, which then share no cache line with the other's. */
-static sample_sums *sum_half(const replay_plan *plan, size_t half)
+static sample_sums *sum_part(const replay_plan *plan, size_t part, size_t parts)
 {
     sample_sums *sums = g_new(sample_sums, 1);
     *sums = (sample_sums){
@@ -70,13 +73,13 @@ static sample_sums *sum_half(const replay_plan *plan, size_t half)
         .load = load_new(&plan->grid),
         .waits = waits_new(),
     };
-    spool_visit(plan->spool, half, 2, add_sample, sums, &sums->error);
+    spool_visit(plan->spool, part, parts, add_sample, sums, &sums->error);
     return sums;
 }
 
 static void *sum_second_half(void *plan)
 {
-    return sum_half(plan, 1);
+    return sum_part(plan, 1, 2);
 }
 
 static void merge(sample_sums *sums, const sample_sums *more)
@@ -109,16 +112,26 @@ static void report_sums(const sample_sums *sums, capacity_report *report)
     sizing_report(sums->sizing, report);
 }
 
-gboolean replay_samples(const replay_plan *plan, capacity_report *report, GError **error)
+static sample_sums *sum_in_halves(const replay_plan *plan)
 {
     errand helper = errand_start(sum_second_half, (void *)plan);
-    g_autoptr(sample_sums) sums = sum_half(plan, 0);
+    sample_sums *sums = sum_part(plan, 0, 2);
     g_autoptr(sample_sums) more = errand_finish(&helper);
-    if (sums->error || more->error) {
-        g_propagate_error(error, g_steal_pointer(sums->error ? &sums->error : &more->error));
+    merge(sums, more);
+    if (!sums->error)
+        sums->error = g_steal_pointer(&more->error);
+    return sums;
+}
+
+gboolean replay_samples(const replay_plan *plan, capacity_report *report, GError **error)
+{
+    g_autoptr(sample_sums) sums = tally_partitions(plan->tally) <= MOST_PARTITIONS_FOR_TWO
+                                      ? sum_in_halves(plan)
+                                      : sum_part(plan, 0, 1);
+    if (sums->error) {
+        g_propagate_error(error, g_steal_pointer(&sums->error));
         return FALSE;
     }
-    merge(sums, more);
     report_sums(sums, report);
     return TRUE;
 }
