@@ -59,23 +59,33 @@ static guint32 length_bit(const char *name)
     return 1U << MIN(strlen(name), 31);
 }
 
-/* For each initial, the lengths of the whole names that start with it. */
-static gpointer index_lengths(gpointer unused)
+/* What the names that start with one character can be. */
+typedef struct {
+    guint32 lengths; /* of the whole names */
+    gboolean has_portal;
+} initial_facts;
+
+static gpointer index_initials(gpointer unused)
 {
     (void)unused;
-    static guint32 lengths[256];
-    for (const char *const *word = whole_names; *word; word++) {
-        lengths[(guchar) * *word] |= length_bit(*word);
-        lengths[(guchar)g_ascii_toupper(**word)] |= length_bit(*word);
-    }
-    return lengths;
+    static initial_facts initials[256];
+    for (const char *const *word = whole_names; *word; word++)
+        initials[(guchar) * *word | CASE_BIT].lengths |= length_bit(*word);
+    for (const char *const *prefix = portal_prefixes; *prefix; prefix++)
+        initials[(guchar) * *prefix | CASE_BIT].has_portal = TRUE;
+    return initials;
+}
+
+static initial_facts facts_of_initial(const char *name)
+{
+    static GOnce once = G_ONCE_INIT;
+    const initial_facts *initials = g_once(&once, index_initials, NULL);
+    return initials[(guchar)name[0] | CASE_BIT];
 }
 
 static gboolean is_whole_name(const char *name)
 {
-    static GOnce once = G_ONCE_INIT;
-    const guint32 *lengths = g_once(&once, index_lengths, NULL);
-    if (!(lengths[(guchar)name[0]] & length_bit(name)))
+    if (!(facts_of_initial(name).lengths & length_bit(name)))
         return FALSE;
     char initial = g_ascii_tolower(name[0]);
     for (const char *const *word = whole_names; *word; word++)
@@ -86,10 +96,10 @@ static gboolean is_whole_name(const char *name)
 
 static gboolean is_portal_session(const char *name)
 {
-    char initial = g_ascii_tolower(name[0]);
-    for (const char *const *prefix = portal_prefixes; *prefix; prefix++)
-        if (**prefix == initial && g_ascii_strncasecmp(*prefix, name, strlen(*prefix)) == 0)
-            return TRUE;
+    if (facts_of_initial(name).has_portal)
+        for (const char *const *prefix = portal_prefixes; *prefix; prefix++)
+            if (g_ascii_strncasecmp(*prefix, name, strlen(*prefix)) == 0)
+                return TRUE;
     /* Two letters at once, because a match on one is too common for the processor to foresee. */
     for (; *name; name++) {
         int pair = ((guchar)name[0] | CASE_BIT) << 8 | (guchar)name[1] | CASE_BIT;

@@ -215,7 +215,8 @@ static void append_word(GString *out, const name_word *word)
         return;
     }
     for (span rest = word->text; rest.length > 0;) {
-        span letters = {rest.text, run_length(rest, FALSE)};
+        span letters = {rest.text,
+                        word->traits & HAS_DIGIT ? run_length(rest, FALSE) : rest.length};
         size_t stem = lettered_stem_length(letters);
         if (stem == 0 && !(is_beside_number(word) && is_month(letters)))
             stem = letters.length;

@@ -4,15 +4,13 @@
 #include "analysis/name_fold.h"
 
 #define MEMOS 4096
-#define MARKS 16384
-#define SHAPE_WORDS 8
+#define MARKS 8192
 
 /* A job name, padded with zeros, in which each digit may have been replaced by 0. Only a site's own
  * patterns can tell one digit from another, so otherwise all names of a shape come to the same
  * workload, unless that keeps their digits. */
-typedef union {
-    char text[SHAPE_WORDS * sizeof(guint64)];
-    guint64 words[SHAPE_WORDS];
+typedef struct {
+    char text[64];
 } name_shape;
 
 /* What a name came to. Like jobs come in batches. */
@@ -26,7 +24,7 @@ struct workload_namer {
     GPtrArray *patterns;   /* GRegex */
     GPtrArray *catch_alls; /* GRegex */
     GString *workload;
-    guint16 marks[MARKS]; /* of the shapes seen lately */
+    guint8 marks[MARKS]; /* of the shapes seen lately */
     name_memo memos[MEMOS];
 };
 
@@ -144,46 +142,57 @@ static workload_kind name_job(workload_namer *namer, const job_record *job)
     return is_catch_all(namer, namer->workload->str) ? WORKLOAD_CATCH_ALL : WORKLOAD_PLAIN;
 }
 
-/* Returns FALSE for a name that is empty or too long. */
-static gboolean take_shape(const char *name, gboolean keep_digits, name_shape *shape)
+/* A hash of a name's start, middle and end, which is the same for all names of a shape. */
+static guint64 rough_key(span name, gboolean keep_digits)
 {
-    size_t length = strlen(name);
-    if (length == 0 || length > sizeof shape->text)
-        return FALSE;
-    *shape = (name_shape){0};
-    memcpy(shape->text, name, length);
-    if (keep_digits)
-        return TRUE;
-    for (size_t i = 0; i < sizeof shape->text; i++)
-        shape->text[i] = (char)((guchar)(shape->text[i] - '0') <= 9 ? '0' : shape->text[i]);
-    return TRUE;
+    const guint64 ones = G_MAXUINT64 / 0xff;
+    size_t width = MIN(name.length, sizeof(guint64));
+    guint64 sum = name.length;
+#pragma GCC unroll 3
+    for (size_t part = 0; part < 3; part++) {
+        guint64 word = key_word(name.text + (name.length - width) * part / 2, width);
+        /* Letters have the bit 0x40, and digits differ only in their low four. */
+        guint64 kept = ones * 0xf0 | (word >> 6 & ones) * 0x0f;
+        sum = sum * 33 + (keep_digits ? word : word & kept);
+    }
+    return key_with_number(0, sum);
 }
 
-/* Returns the shape's place, or NULL unless it was seen lately. Names that never recur then cost
- * little, and push out no others. */
-static name_memo *memo_for(workload_namer *namer, const name_shape *shape)
+/* Returns the name's place, or NULL if it is empty, too long, or like none that was seen lately.
+ * Names that never recur then cost little, and push out no others. */
+static name_memo *memo_for(workload_namer *namer, span name, gboolean keep_digits)
 {
-    guint64 sum = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < SHAPE_WORDS; i++)
-        sum += shape->words[i] * (2 * i + 1);
-    guint64 key = key_with_number(0, sum);
-    guint16 *mark = &namer->marks[key % MARKS];
-    gboolean seen = *mark == key >> 48;
-    *mark = (guint16)(key >> 48);
+    if (name.length == 0 || name.length > sizeof(name_shape))
+        return NULL;
+    guint64 key = rough_key(name, keep_digits);
+    guint8 *mark = &namer->marks[key % MARKS];
+    gboolean seen = *mark == key >> 56;
+    *mark = (guint8)(key >> 56);
     return seen ? &namer->memos[key % MEMOS] : NULL;
+}
+
+static void take_shape(span name, gboolean keep_digits, name_shape *shape)
+{
+    *shape = (name_shape){0};
+    memcpy(shape->text, name.text, name.length);
+    if (keep_digits)
+        return;
+    for (size_t i = 0; i < sizeof shape->text; i++)
+        shape->text[i] = (char)((guchar)(shape->text[i] - '0') <= 9 ? '0' : shape->text[i]);
 }
 
 static workload_kind recall_or_name(workload_namer *namer, job_record *job)
 {
     gboolean keep_digits = namer->patterns->len > 0;
+    span name = span_of(job->name);
+    name_memo *memo = has_prefix(job->comment, "rule_") ? NULL : memo_for(namer, name, keep_digits);
     name_shape shape;
-    gboolean by_shape =
-        !has_prefix(job->comment, "rule_") && take_shape(job->name, keep_digits, &shape);
-    name_memo *memo = by_shape ? memo_for(namer, &shape) : NULL;
-    if (memo && memcmp(memo->shape.text, shape.text, sizeof shape.text) == 0) {
-        job->workload = memo->workload;
-        return memo->kind;
+    if (memo) {
+        take_shape(name, keep_digits, &shape);
+        if (memcmp(memo->shape.text, shape.text, sizeof shape.text) == 0) {
+            job->workload = memo->workload;
+            return memo->kind;
+        }
     }
     GString *workload = g_string_truncate(namer->workload, 0);
     workload_kind kind = name_job(namer, job);
