@@ -33,14 +33,7 @@ job_query advice_evidence_query(const site_config *config, const job_query *wind
 advice_request advice_request_of(const site_config *config, const job_record *job,
                                  workload_kind kind)
 {
-    return (advice_request){
-        .limits = config_partition(config, job->cluster, job->partition),
-        .requested_bytes = job->requested_bytes,
-        .units = MAX(job->request.units, 1),
-        .cores = job->cores,
-        .nodes = job->nodes,
-        .kind = kind,
-    };
+    return advice_request_under(config_partition(config, job->cluster, job->partition), job, kind);
 }
 
 static gint64 whole_bytes(double bytes)

@@ -38,6 +38,20 @@ typedef struct {
 advice_request advice_request_of(const site_config *config, const job_record *job,
                                  workload_kind kind);
 
+/* The same, where the limits of the job's partition are at hand. */
+static inline advice_request advice_request_under(const partition_config *limits,
+                                                  const job_record *job, workload_kind kind)
+{
+    return (advice_request){
+        .limits = limits,
+        .requested_bytes = job->requested_bytes,
+        .units = MAX(job->request.units, 1),
+        .cores = job->cores,
+        .nodes = job->nodes,
+        .kind = kind,
+    };
+}
+
 typedef enum {
     BECAUSE_KILLED,
     BECAUSE_OVERRAN,

@@ -28,10 +28,17 @@ static inline guint64 member_key(const job_record *job)
     return key_with_text(key_with_text(0, job->cluster), job->user);
 }
 
-/* Stands for a job's workload. job->workload must be set. */
+/* Each stands for a job's workload; the first is given its member_key. job->workload must be set.
+ */
+
+static inline guint64 workload_key_under(guint64 member, const job_record *job)
+{
+    return key_with_number(key_with_text(member, job->workload), (guint64)job->cores);
+}
+
 static inline guint64 workload_key(const job_record *job)
 {
-    return key_with_number(key_with_text(member_key(job), job->workload), (guint64)job->cores);
+    return workload_key_under(member_key(job), job);
 }
 
 /* Accepts NULL. */

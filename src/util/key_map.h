@@ -28,6 +28,12 @@ static inline void *key_map_find(const key_map *map, guint64 key)
     return map->slots[at].value;
 }
 
+static inline void key_map_prefetch(const key_map *map, guint64 key)
+{
+    if (map->slots)
+        __builtin_prefetch(&map->slots[key & map->mask]);
+}
+
 /* The key must be absent, and value not NULL. */
 void key_map_add(key_map *map, guint64 key, void *value);
 

@@ -1,5 +1,6 @@
 #include "analysis/capacity/advisor.h"
 #include "analysis/capacity/histogram.h"
+#include "analysis/capacity/intake.h"
 #include "analysis/capacity/spool.h"
 #include "unit.h"
 
@@ -98,7 +99,7 @@ TEST(the_spool_gives_back_what_it_took_in_any_number_of_parts)
     sample_spool *spool = spool_new();
     for (gint64 number = 0; number < count; number++) {
         job_sample sample = any_sample(random);
-        assert_true(spool_add(spool, &sample, NULL));
+        assert_true(spool_add(&sample, spool, NULL));
     }
     assert_true(spool_settle(spool, NULL));
     for (size_t parts = 1; parts <= 3; parts++) {
@@ -117,6 +118,13 @@ enum {
     LIMIT = 100
 };
 
+static gboolean note_number(const job_sample *sample, void *numbers, GError **error)
+{
+    (void)error;
+    ((gint64 *)numbers)[sample->group] = sample->workload;
+    return TRUE;
+}
+
 /* The first few workloads, as many as modest, are one user's and the rest another's. Sets sizes to
  * each one's advised request, or UNKNOWN if it was dropped. */
 static void advise_shuffled(guint32 seed, guint limit, int modest, gint64 sizes[WORKLOADS])
@@ -130,8 +138,9 @@ static void advise_shuffled(guint32 seed, guint limit, int modest, gint64 sizes[
         order[other] = i;
     }
     g_autoptr(site_config) config = config_new();
-    site_roster *roster = roster_new(config, limit);
     gint64 numbers[WORKLOADS] = {0};
+    site_roster *roster = roster_new(limit);
+    run_intake *intake = intake_new(config, roster, note_number, numbers);
     for (int i = 0; i < WORKLOADS * RUNS; i++) {
         int which = order[i] % WORKLOADS;
         job_record job = job_unknown;
@@ -144,15 +153,16 @@ static void advise_shuffled(guint32 seed, guint limit, int modest, gint64 sizes[
         job.requested_bytes = TIB;
         job.peak_bytes = GIB * (1 + order[i] / WORKLOADS * 9);
         job_complete(&job);
-        roster_expect(roster, &job);
-        numbers[which] = roster_add(roster, &job);
+        assert_true(intake_add(intake, &job, &(job_sample){.group = which}, NULL));
     }
+    assert_true(intake_flush(intake, NULL));
     site_advisor *advisor = advisor_new(roster_close(roster));
     for (int i = 0; i < WORKLOADS; i++) {
         const workload_decision *advised = advisor_find(advisor, numbers[i]);
         sizes[i] = advised ? advisor_resize(advised, TIB) : UNKNOWN;
     }
     advisor_free(advisor);
+    intake_free(intake);
     roster_free(roster);
 }
 

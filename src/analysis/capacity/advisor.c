@@ -20,8 +20,8 @@ site_advisor *advisor_new(roster_list list)
     *advisor = (site_advisor){g_new0(workload_decision, list.numbers), g_ptr_array_new()};
     for (guint i = 0; i < list.count; i++) {
         const roster_workload *work = &list.workloads[i];
-        advice given = advice_for_workload(&advice_standard_rule, &work->request, &work->runs,
-                                           &work->member->runs);
+        advice given = advice_for_workload(&advice_standard_rule, &work->newest_form.request,
+                                           &work->runs, &work->member->runs);
         advisor->decisions[work->number] = (workload_decision){
             given.bytes, advisor->cuts->len, given.verdict == ADVICE_LOWER, .is_kept = true};
         if (given.verdict == ADVICE_LOWER)
@@ -116,7 +116,8 @@ static int most_freed_first(gconstpointer first, gconstpointer second)
         return COMPARE(b->freed, a->freed);
     int order = strcmp(a->work->member->user, b->work->member->user);
     order = order ? order : strcmp(a->work->name, b->work->name);
-    order = order ? order : COMPARE(a->work->request.cores, b->work->request.cores);
+    order = order ? order
+                  : COMPARE(a->work->newest_form.request.cores, b->work->newest_form.request.cores);
     return order ? order : strcmp(a->work->member->cluster, b->work->member->cluster);
 }
 
@@ -125,15 +126,16 @@ static void report_cut(const site_gains *gains, const roster_workload *work,
 {
     const workload_decision *decision = &gains->advisor->decisions[work->number];
     job_record newest = job_unknown;
-    newest.scheduler = work->scheduler;
-    newest.request = (request_form){work->scope, work->request.units, work->resource};
+    const run_form *form = &work->newest_form;
+    newest.scheduler = form->scheduler;
+    newest.request = (request_form){form->scope, form->request.units, form->resource};
     g_autofree char *directive = directive_spell(&newest, decision->advised_bytes);
     capacity_group row = {
         .cluster = capacity_text(report, work->member->cluster),
         .name = capacity_text(report, work->name),
         .user = capacity_text(report, work->member->user),
         .directive = capacity_text(report, directive),
-        .cores = work->request.cores,
+        .cores = form->request.cores,
         .usage = gains->cuts[decision->cut].usage,
         .freed = gains->cuts[decision->cut].freed,
     };

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/capacity/intake.h"
 #include "analysis/capacity/months.h"
 #include "analysis/capacity/replay.h"
 
@@ -10,6 +11,7 @@ struct capacity_study {
     job_query wanted;
     GArray *shapes; /* node_shape */
     site_roster *roster;
+    run_intake *intake;
     site_tally *tally;
     month_totals *months;
     sample_spool *spool;
@@ -27,13 +29,14 @@ capacity_study *capacity_new(const site_config *config, const job_query *window)
         .window = *window,
         .wanted = advice_evidence_query(config, window, end),
         .shapes = g_array_new(FALSE, FALSE, sizeof(node_shape)),
-        .roster = roster_new(config, CAPACITY_WORKLOAD_LIMIT),
+        .roster = roster_new(CAPACITY_WORKLOAD_LIMIT),
         .tally = tally_new(config),
         .months = months_new(),
         .spool = spool_new(),
         .first_start = G_MAXINT64,
         .last_end = UNKNOWN,
     };
+    study->intake = intake_new(config, study->roster, spool_add, study->spool);
     return study;
 }
 
@@ -42,6 +45,7 @@ void capacity_free(capacity_study *study)
     if (!study)
         return;
     g_array_unref(study->shapes);
+    intake_free(study->intake);
     roster_free(study->roster);
     tally_free(study->tally);
     months_free(study->months);
@@ -80,49 +84,45 @@ static void spread_evenly(const job_record *job, job_sample *sample)
     sample->node_peak_bytes = MIN(job->node_peak_bytes, divide_up(sample->need_bytes, job->nodes));
 }
 
-static job_sample sample_of(const job_record *job, gint64 workload_number, guint group)
+static void take_sample(const job_record *job, guint group, job_sample *sample)
 {
     gboolean trusted = job_has_trusted_peak(job);
-    job_sample sample = {
-        .workload = workload_number,
+    *sample = (job_sample){
+        .group = group,
         .end = job->end,
         .wait_s = job->submit > 0 && job->start >= job->submit ? job->start - job->submit : UNKNOWN,
-        .requested_bytes = job->requested_bytes,
-        .peak_bytes = trusted ? job->peak_bytes : UNKNOWN,
-        .node_peak_bytes = trusted ? job->node_peak_bytes : UNKNOWN,
-        .need_bytes = trusted ? job->need_bytes : UNKNOWN,
         .elapsed_s = MAX(job->elapsed_s, 0),
         .cores = MAX(job->cores, 0),
         .nodes = MAX(job->nodes, 0),
-        .group = group,
         .peak_kind = job->peak_kind,
         .quality = job->quality,
+        .requested_bytes = job->requested_bytes,
+        .peak_bytes = trusted ? job->peak_bytes : UNKNOWN,
+        .need_bytes = trusted ? job->need_bytes : UNKNOWN,
+        .node_peak_bytes = trusted ? job->node_peak_bytes : UNKNOWN,
     };
-    spread_evenly(job, &sample);
-    return sample;
+    spread_evenly(job, sample);
 }
 
 gboolean capacity_add(job_record *job, void *data, GError **error)
 {
     capacity_study *study = data;
-    roster_expect(study->roster, job);
-    if (!query_matches(&study->window, job)) {
-        roster_add(study->roster, job);
-        return TRUE;
-    }
+    if (!query_matches(&study->window, job))
+        return intake_add(study->intake, job, NULL, error);
     guint group = 0;
     if (!tally_count(study->tally, job, &group, error))
         return FALSE;
     months_add(study->months, job);
 
-    job_sample sample = sample_of(job, roster_add(study->roster, job), group);
+    job_sample sample;
+    take_sample(job, group, &sample);
     study->unsized_jobs += job->cores <= 0 || job->elapsed_s < 0 || job->end < 0;
     study->unscheduled_jobs += job->requested_bytes > 0 && job->request.unscheduled;
     if (sample.end >= 0 && sample.elapsed_s > 0) {
         study->first_start = MIN(study->first_start, sample.end - sample.elapsed_s);
         study->last_end = MAX(study->last_end, sample.end);
     }
-    return spool_add(study->spool, &sample, error);
+    return intake_add(study->intake, job, &sample, error);
 }
 
 static void choose_shapes(capacity_study *study, capacity_report *report)
@@ -165,9 +165,9 @@ capacity_report *capacity_finish(capacity_study *study, GError **error)
     choose_shapes(study, report);
     months_report(study->months, report);
 
+    if (!intake_flush(study->intake, error) || !spool_settle(study->spool, error))
+        return NULL;
     g_autoptr(site_advisor) advisor = advisor_new(roster_close(study->roster));
     replay_plan plan = {study->spool, study->tally, advisor, study->shapes, grid};
-    if (!spool_settle(study->spool, error) || !replay_samples(&plan, report, error))
-        return NULL;
-    return g_steal_pointer(&report);
+    return replay_samples(&plan, report, error) ? g_steal_pointer(&report) : NULL;
 }

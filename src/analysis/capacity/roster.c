@@ -1,15 +1,14 @@
 #include "analysis/capacity/roster.h"
 
 #include "util/key_map.h"
-#include "util/prefetch.h"
 #include "util/rank.h"
 
+#define TRIM_AHEAD 8
+
 struct site_roster {
-    const site_config *config;
-    workload_namer *namer;
     GPtrArray *members;
     key_map members_by_key;
-    GStringChunk *texts; /* the members' names, and the resources */
+    GStringChunk *member_names;
 
     roster_workload *workloads;
     guint count;
@@ -18,12 +17,6 @@ struct site_roster {
     guint numbers;
     guint limit;
     guint member_limit;
-    gboolean was_trimmed;
-
-    /* Of the run that is expected. */
-    workload_kind kind;
-    roster_workload *work;
-    roster_member *member; /* if its workload was dropped */
 };
 
 /* Trimming goes through every workload, so it waits until there are half as many again. */
@@ -32,14 +25,12 @@ static guint room_for(guint limit)
     return limit + limit / 2 + 1;
 }
 
-site_roster *roster_new(const site_config *config, guint workload_limit)
+site_roster *roster_new(guint workload_limit)
 {
     site_roster *roster = g_new(site_roster, 1);
     *roster = (site_roster){
-        .config = config,
-        .namer = workload_namer_new(config),
         .members = g_ptr_array_new_with_free_func(g_free),
-        .texts = g_string_chunk_new(4 * KIB),
+        .member_names = g_string_chunk_new(4 * KIB),
         .workloads = g_new(roster_workload, room_for(workload_limit)),
         .names = g_string_chunk_new(64 * KIB),
         .limit = workload_limit,
@@ -52,29 +43,33 @@ void roster_free(site_roster *roster)
 {
     if (!roster)
         return;
-    workload_namer_free(roster->namer);
     g_ptr_array_unref(roster->members);
     key_map_clear(&roster->members_by_key);
-    g_string_chunk_free(roster->texts);
+    g_string_chunk_free(roster->member_names);
     g_free(roster->workloads);
     key_map_clear(&roster->workloads_by_key);
     g_string_chunk_free(roster->names);
     g_free(roster);
 }
 
-static roster_member *find_member(site_roster *roster, const job_record *job)
+roster_member *roster_find_member(site_roster *roster, guint64 key, const job_record *job)
 {
-    guint64 key = member_key(job);
     roster_member *member = key_map_find(&roster->members_by_key, key);
     if (member)
         return member;
     member = g_new(roster_member, 1);
-    *member = (roster_member){.lowest_dropped_key = G_MAXUINT64,
-                              .cluster = g_string_chunk_insert_const(roster->texts, job->cluster),
-                              .user = g_string_chunk_insert(roster->texts, job->user)};
+    *member =
+        (roster_member){.lowest_dropped_key = G_MAXUINT64,
+                        .cluster = g_string_chunk_insert_const(roster->member_names, job->cluster),
+                        .user = g_string_chunk_insert(roster->member_names, job->user)};
     g_ptr_array_add(roster->members, member);
     key_map_add(&roster->members_by_key, key, member);
     return member;
+}
+
+void roster_expect(const site_roster *roster, guint64 key)
+{
+    key_map_prefetch(&roster->workloads_by_key, key);
 }
 
 static guint count_within_member_limit(const site_roster *roster)
@@ -119,7 +114,6 @@ static void trim(site_roster *roster)
     while (count_within_member_limit(roster) > roster->limit)
         roster->member_limit -= (guint)divide_up(roster->member_limit, 4);
     lower_keys_to_member_limit(roster);
-    roster->was_trimmed = TRUE;
 
     const roster_workload *end = roster->workloads + roster->count;
     GStringChunk *old_names = roster->names;
@@ -127,7 +121,9 @@ static void trim(site_roster *roster)
     roster->count = 0;
     key_map_empty(&roster->workloads_by_key);
     for (const roster_workload *work = roster->workloads; work < end; work++) {
-        if (work->key < work->member->lowest_dropped_key) {
+        if (end - work > TRIM_AHEAD)
+            roster_expect(roster, work[TRIM_AHEAD].key);
+        if (roster_may_keep(work->member, work->key)) {
             enrol(roster, work);
         } else {
             evidence_merge(&work->member->runs, &work->runs);
@@ -137,76 +133,26 @@ static void trim(site_roster *roster)
     g_string_chunk_free(old_names);
 }
 
-static roster_workload *find_workload(site_roster *roster, const job_record *job)
+roster_workload *roster_find(site_roster *roster, roster_member *member, guint64 key,
+                             const char *name, gboolean *is_new)
 {
-    guint64 key = workload_key(job);
-    /* Once some are dropped most are, and the members are the smaller table. */
-    roster->member = roster->was_trimmed ? find_member(roster, job) : NULL;
-    if (roster->member && key >= roster->member->lowest_dropped_key)
+    if (roster->count == room_for(roster->limit))
+        trim(roster);
+    if (!roster_may_keep(member, key))
         return NULL;
     roster_workload *work = key_map_find(&roster->workloads_by_key, key);
     if (work)
         return work;
-    roster_member *member = find_member(roster, job);
+    *is_new = TRUE;
     member->workloads++;
-    return enrol(roster, &(roster_workload){.number = roster->numbers++,
-                                            .name = job->workload,
-                                            .key = key,
-                                            .member = member});
-}
-
-void roster_expect(site_roster *roster, job_record *job)
-{
-    if (roster->count == room_for(roster->limit))
-        trim(roster);
-    roster->kind = workload_namer_apply(roster->namer, job);
-    roster->work = find_workload(roster, job);
-    if (roster->work)
-        prefetch(roster->work, offsetof(roster_workload, scheduler));
-}
-
-static guint64 form_of(const job_record *job, workload_kind kind)
-{
-    guint64 words = job->scheduler | job->request.scope << 8 | job->request.kind << 16 | kind << 24;
-    guint64 key = key_with_number(words << 32 | (guint32)job->nodes, 0);
-    key = key_with_number(key, (guint64)job->request.units);
-    key = key_with_number(key, (guint64)job->requested_bytes);
-    return key_with_text(key_with_text(key, job->partition), job->request.name);
-}
-
-static void note_if_newest(site_roster *roster, roster_workload *work, const job_record *job)
-{
-    gboolean is_first = work->runs.runs == 0;
-    run_age age = run_age_of(job);
-    int order = is_first ? 1 : run_age_compare(age, work->newest_age);
-    if (order < 0)
-        return;
-    guint64 form = form_of(job, roster->kind);
-    if (order == 0 && form <= work->newest_form)
-        return;
-    work->newest_age = age;
-    if (!is_first && form == work->newest_form)
-        return;
-    work->newest_form = form;
-    work->scheduler = (guint16)job->scheduler;
-    work->scope = (guint16)job->request.scope;
-    work->request = advice_request_of(roster->config, job, roster->kind);
-    work->resource = g_string_chunk_insert_const(roster->texts, job->request.name);
-}
-
-gint64 roster_add(site_roster *roster, const job_record *job)
-{
-    roster_workload *work = roster->work;
-    run_facts run = run_facts_of(job, roster->kind);
-    if (work)
-        note_if_newest(roster, work, job);
-    evidence_add(work ? &work->runs : &roster->member->runs, &run);
-    return work ? work->number : UNKNOWN;
+    return enrol(roster,
+                 &(roster_workload){
+                     .number = roster->numbers++, .name = name, .key = key, .member = member});
 }
 
 roster_list roster_close(site_roster *roster)
 {
-    if (roster->count > roster->limit || roster->was_trimmed)
+    if (roster->numbers > roster->limit)
         trim(roster);
     for (guint i = 0; i < roster->count; i++)
         evidence_merge(&roster->workloads[i].member->runs, &roster->workloads[i].runs);

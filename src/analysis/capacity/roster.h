@@ -18,18 +18,23 @@ typedef struct {
     const char *user;
 } roster_member;
 
+/* All of a run but its age that advice and its spelling look at. */
+typedef struct {
+    advice_request request;
+    const char *resource;
+    scheduler_kind scheduler;
+    request_scope scope;
+} run_form;
+
 /* Unlike the reports' workload, this is one small block that a run seldom has to look beyond:
  * with thousands of workloads, the time goes in fetching them from memory. */
 typedef struct {
     evidence runs;
     run_age newest_age;
-    guint64 newest_form; /* the key of all else in that run that advice looks at */
-    guint number;        /* never given to another */
+    guint64 newest_form_key;
+    guint number; /* never given to another */
 
-    guint16 scheduler; /* from here to resource, of the newest run */
-    guint16 scope;
-    advice_request request;
-    const char *resource;
+    run_form newest_form;
     const char *name;
     guint64 key;
     roster_member *member;
@@ -37,18 +42,27 @@ typedef struct {
 
 typedef struct site_roster site_roster;
 
-/* config is borrowed. */
-site_roster *roster_new(const site_config *config, guint workload_limit);
+site_roster *roster_new(guint workload_limit);
 
 /* Accepts NULL. */
 void roster_free(site_roster *roster);
 
-/* Names a run's workload, and starts to fetch it from memory. Other work done before the call of
- * roster_add, which must follow, hides the wait. */
-void roster_expect(site_roster *roster, job_record *job);
+/* key is the job's member_key. The member lives as long as the roster. */
+roster_member *roster_find_member(site_roster *roster, guint64 key, const job_record *job);
 
-/* Takes the run as evidence. Returns its workload's number, or UNKNOWN if that was dropped. */
-gint64 roster_add(site_roster *roster, const job_record *job);
+/* Once FALSE for a workload's key, it stays so. */
+static inline gboolean roster_may_keep(const roster_member *member, guint64 key)
+{
+    return key < member->lowest_dropped_key;
+}
+
+/* Starts to fetch from memory what roster_find will look at first. */
+void roster_expect(const site_roster *roster, guint64 key);
+
+/* The workload, valid until the next call, or NULL if it was dropped. A new one has no runs and no
+ * form, and sets *is_new. */
+roster_workload *roster_find(site_roster *roster, roster_member *member, guint64 key,
+                             const char *name, gboolean *is_new);
 
 /* Borrowed from the roster. */
 typedef struct {

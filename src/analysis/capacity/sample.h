@@ -22,6 +22,9 @@ typedef struct {
     gint64 node_peak_bytes;
 } job_sample;
 
+/* The sample is borrowed for the call. Returning FALSE with error set stops the work. */
+typedef gboolean (*sample_sink)(const job_sample *sample, void *data, GError **error);
+
 /* A sample, with what follows from it once every job has been read. */
 typedef struct {
     const job_sample *sample;

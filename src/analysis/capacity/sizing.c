@@ -44,6 +44,11 @@ typedef struct {
 /* The series of the jobs whose memory is known follow one for each scenario's bytes. */
 #define KNOWN_CORES CAPACITY_SCENARIOS
 
+/* A job that is the same in both scenarios is placed once, in a what-if that the report adds to
+ * each of theirs. */
+#define IN_BOTH CAPACITY_SCENARIOS
+#define WHAT_IFS_PER_SHAPE (IN_BOTH + 1)
+
 struct cluster_sizing {
     timeline known;
     double stand_in_core_s;
@@ -56,11 +61,11 @@ cluster_sizing *sizing_new(const time_grid *grid, const GArray *shapes)
 {
     cluster_sizing *sizing = g_new0(cluster_sizing, 1);
     timeline_init(&sizing->known, grid, KNOWN_CORES + 1);
-    sizing->count = shapes->len * CAPACITY_SCENARIOS;
+    sizing->count = shapes->len * WHAT_IFS_PER_SHAPE;
     sizing->what_ifs = g_new0(what_if, sizing->count);
     for (guint i = 0; i < sizing->count; i++) {
         what_if *plan = &sizing->what_ifs[i];
-        plan->node = g_array_index(shapes, node_shape, i / CAPACITY_SCENARIOS);
+        plan->node = g_array_index(shapes, node_shape, i / WHAT_IFS_PER_SHAPE);
         plan->core_bytes = node_core_bytes(plan->node);
         timeline_init(&plan->fit, grid, FIT_SERIES);
         timeline_init(&plan->large_parts, grid, LARGE_SIZES);
@@ -171,6 +176,18 @@ static placement place_job(what_if *plan, const sized_job *job, gint64 bytes)
     return (placement){0};
 }
 
+static void add_to_shapes(cluster_sizing *sizing, guint which, const sized_job *job, gint64 bytes)
+{
+    gint64 known_bytes = MAX(bytes, 0);
+    gint64 known_cores = known_bytes > 0 ? job->sample->cores : 0;
+    for (guint i = which; i < sizing->count; i += WHAT_IFS_PER_SHAPE) {
+        what_if *plan = &sizing->what_ifs[i];
+        placement taken = place_job(plan, job, known_bytes);
+        timeline_add(&plan->fit, FIT_CORES, &job->stint, taken.cores - known_cores);
+        timeline_add(&plan->fit, FIT_BYTES, &job->stint, taken.bytes - known_bytes);
+    }
+}
+
 void sizing_add(cluster_sizing *sizing, const sized_job *job)
 {
     const job_sample *sample = job->sample;
@@ -189,14 +206,10 @@ void sizing_add(cluster_sizing *sizing, const sized_job *job)
     } else {
         sizing->unknown_core_s += job->core_s;
     }
-    for (guint i = 0; i < sizing->count; i++) {
-        what_if *plan = &sizing->what_ifs[i];
-        gint64 known_bytes = MAX(bytes[i % CAPACITY_SCENARIOS], 0);
-        placement taken = place_job(plan, job, known_bytes);
-        gint64 known_cores = known_bytes > 0 ? sample->cores : 0;
-        timeline_add(&plan->fit, FIT_CORES, &job->stint, taken.cores - known_cores);
-        timeline_add(&plan->fit, FIT_BYTES, &job->stint, taken.bytes - known_bytes);
-    }
+    gboolean same = bytes[AS_REQUESTED] == bytes[AS_ADVISED];
+    add_to_shapes(sizing, same ? IN_BOTH : AS_REQUESTED, job, bytes[AS_REQUESTED]);
+    if (!same)
+        add_to_shapes(sizing, AS_ADVISED, job, bytes[AS_ADVISED]);
 }
 
 static void merge_what_if(what_if *plan, const what_if *more)
@@ -320,11 +333,13 @@ void sizing_report(cluster_sizing *sizing, capacity_report *report)
     for (size_t scenario = 0; scenario < CAPACITY_SCENARIOS; scenario++)
         summary->buy_per_core_bytes[scenario] =
             timeline_bytes(timeline_series_level(&sizing->known, scenario).busy / cores);
-    for (guint i = 0; i < sizing->count; i++) {
-        what_if *plan = &sizing->what_ifs[i];
-        capacity_scenario scenario = i % CAPACITY_SCENARIOS;
-        timeline_merge_series(&plan->fit, FIT_CORES, &sizing->known, KNOWN_CORES);
-        timeline_merge_series(&plan->fit, FIT_BYTES, &sizing->known, scenario);
-        report_what_if(plan, scenario, report);
+    for (guint i = 0; i < sizing->count; i += WHAT_IFS_PER_SHAPE) {
+        for (capacity_scenario scenario = 0; scenario < CAPACITY_SCENARIOS; scenario++) {
+            what_if *plan = &sizing->what_ifs[i + scenario];
+            merge_what_if(plan, &sizing->what_ifs[i + IN_BOTH]);
+            timeline_merge_series(&plan->fit, FIT_CORES, &sizing->known, KNOWN_CORES);
+            timeline_merge_series(&plan->fit, FIT_BYTES, &sizing->known, scenario);
+            report_what_if(plan, scenario, report);
+        }
     }
 }

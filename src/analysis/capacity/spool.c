@@ -161,8 +161,9 @@ static gboolean write_held(sample_spool *spool, GError **error)
     return TRUE;
 }
 
-gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error)
+gboolean spool_add(const job_sample *sample, void *data, GError **error)
 {
+    sample_spool *spool = data;
     spool_block *block = &spool->held[spool->current];
     if (block->used + MOST_PACKED_BYTES > BLOCK_BYTES) {
         spool->current = (spool->current + 1) % HELD_BLOCKS;

@@ -13,7 +13,8 @@ sample_spool *spool_new(void);
 /* Accepts NULL. */
 void spool_free(sample_spool *spool);
 
-gboolean spool_add(sample_spool *spool, const job_sample *sample, GError **error);
+/* A sample_sink; data is the spool. */
+gboolean spool_add(const job_sample *sample, void *data, GError **error);
 
 /* Waits until all is written. Call it between adding and visiting. */
 gboolean spool_settle(sample_spool *spool, GError **error);
