@@ -27,33 +27,14 @@ static guint traits_of(char c)
         BASE = NOT_BASE
     };
     /* How each differs from an ordinary letter. A table, since no branch on it can be foreseen. */
+    /* clang-format off */
     static const guint8 changes[128] = {
-        ['0'] = DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        DIGIT,
-        ['a'] = HEX,
-        HEX,
-        HEX,
-        HEX,
-        HEX,
-        HEX,
-        ['A'] = HEX | BASE,
-        HEX,
-        HEX | BASE,
-        HEX,
-        HEX,
-        HEX,
-        BASE,
-        ['N'] = BASE,
-        ['T'] = BASE,
+        ['0'] = DIGIT, DIGIT, DIGIT, DIGIT, DIGIT, DIGIT, DIGIT, DIGIT, DIGIT, DIGIT,
+        ['a'] = HEX, HEX, HEX, HEX, HEX, HEX,
+        ['A'] = HEX | BASE, HEX, HEX | BASE, HEX, HEX, HEX,
+        ['G'] = BASE, ['N'] = BASE, ['T'] = BASE,
     };
+    /* clang-format on */
     return (guint)(HAS_LETTER | NOT_HEX | NOT_BASE) ^ changes[(guchar)c];
 }
 

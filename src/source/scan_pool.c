@@ -93,7 +93,7 @@ void scan_pool_submit(scan_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->ring[pool->submitted++ % pool->ring_size].parsed = FALSE;
-    /* Waking a thread costs as much as taking a hundred items, so it is done for several blocks. */
+    /* Waking a thread holds up the one that takes the items, so it waits for several blocks. */
     if (pool->submitted - pool->claimed >= BLOCKS_PER_THREAD)
         pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
