@@ -18,7 +18,7 @@ static inline void prefetch_to_write(const void *start, size_t count)
     for (size_t at = 0; at < count; at += CACHE_LINE_BYTES) {
 #ifdef __x86_64__
         /* Compilers use this instruction only when told the processor's model. */
-        __asm__("prefetchw %a0" : : "p"((const char *)start + at));
+        __asm__("prefetchw (%0)" : : "r"((const char *)start + at));
 #else
         __builtin_prefetch((const char *)start + at, 1);
 #endif
