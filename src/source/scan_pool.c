@@ -93,8 +93,9 @@ void scan_pool_submit(scan_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->ring[pool->submitted++ % pool->ring_size].parsed = FALSE;
-    /* Waking a thread holds up the one that takes the items, so it waits for several blocks. */
-    if (pool->submitted - pool->claimed >= BLOCKS_PER_THREAD)
+    /* Waking a thread holds up the one that takes the items, so it waits for several blocks; but
+     * not those of a stream, whose next may be long in coming. */
+    if (pool->plan->fd < 0 || pool->submitted - pool->claimed >= BLOCKS_PER_THREAD)
         pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
 
