@@ -45,7 +45,9 @@ def workloads_through_sacct(lab, user):
 @pytest.fixture(scope="module")
 def advice(lab, memreport):
     """Each shape's rows, through SQL and through sacct, with a run to spare for the full cut."""
-    lab.wait(*(submit(lab, "dave", name, SHAPES[name][2], "--array=1-6") for name in SHAPES))
+    arrays = [submit(lab, "dave", name, SHAPES[name][2], "--array=1-6") for name in SHAPES]
+    # By task, because an array may seem to have ended while accounting lacks its later ones.
+    lab.wait(*(f"{array}_{task}" for array in arrays for task in range(1, 7)))
     rows = memreport.rows("export", "--by", "workload", "-u", "dave", "-c", lab.database.config())
     rows += workloads_through_sacct(lab, "dave")
     return {name: [row for row in rows if row["workload"] == name] for name in SHAPES}
@@ -69,7 +71,7 @@ def resubmitted(lab, advice):
 def test_the_directive_is_accepted_and_enough(lab, advice, resubmitted, name):
     assert len(advice[name]) == 2
     for row in advice[name]:
-        assert row["advice"] == "lower", row["reason"]
+        assert (row["jobs"], row["advice"]) == ("6", "lower"), row["reason"]
         assert "stops at half" not in row["reason"]
     for job in resubmitted[name]:
         assert set(lab.states(job)) == {"COMPLETED"}, advice[name]
