@@ -86,8 +86,7 @@ static const request_place *find_place(run_intake *intake, guint64 key, const jo
 static void describe_form(run_intake *intake, waiting_run *run, const job_record *job,
                           workload_kind kind)
 {
-    guint64 key = key_with_text(key_with_text(0, job->cluster), job->partition);
-    key = key_with_text(key, job->request.name);
+    guint64 key = key_with_text(partition_key(job), job->request.name);
     const request_place *place = find_place(intake, key, job);
     run->form = (run_form){advice_request_under(place->limits, job, kind), place->resource,
                            job->scheduler, job->request.scope};
@@ -118,25 +117,20 @@ static void admit(run_intake *intake, waiting_run *run, job_record *job, const j
 
 static roster_workload *find_workload(site_roster *roster, const waiting_run *run)
 {
-    gboolean is_new = FALSE;
-    roster_workload *work = roster_find(roster, run->member, run->key, run->name->str, &is_new);
-    if (is_new) {
-        work->newest_age = run->age;
-        work->newest_form_key = run->form_key;
-        work->newest_form = run->form;
-    } else if (work) {
+    roster_workload *work = roster_find(roster, run->member, run->key, run->name->str);
+    if (work)
         prefetch(work, offsetof(roster_workload, newest_form));
-    }
     return work;
 }
 
 static void note_if_newest(roster_workload *work, const waiting_run *run)
 {
-    int order = run_age_compare(run->age, work->newest_age);
+    gboolean is_first = work->runs.runs == 0;
+    int order = is_first ? 1 : run_age_compare(run->age, work->newest_age);
     if (order < 0 || (order == 0 && run->form_key <= work->newest_form_key))
         return;
     work->newest_age = run->age;
-    if (run->form_key != work->newest_form_key)
+    if (is_first || run->form_key != work->newest_form_key)
         work->newest_form = run->form;
     work->newest_form_key = run->form_key;
 }

@@ -134,7 +134,7 @@ static void trim(site_roster *roster)
 }
 
 roster_workload *roster_find(site_roster *roster, roster_member *member, guint64 key,
-                             const char *name, gboolean *is_new)
+                             const char *name)
 {
     if (roster->count == room_for(roster->limit))
         trim(roster);
@@ -143,7 +143,6 @@ roster_workload *roster_find(site_roster *roster, roster_member *member, guint64
     roster_workload *work = key_map_find(&roster->workloads_by_key, key);
     if (work)
         return work;
-    *is_new = TRUE;
     member->workloads++;
     return enrol(roster,
                  &(roster_workload){

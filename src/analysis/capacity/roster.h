@@ -60,9 +60,9 @@ static inline gboolean roster_may_keep(const roster_member *member, guint64 key)
 void roster_expect(const site_roster *roster, guint64 key);
 
 /* The workload, valid until the next call, or NULL if it was dropped. A new one has no runs and no
- * form, and sets *is_new. */
+ * form. */
 roster_workload *roster_find(site_roster *roster, roster_member *member, guint64 key,
-                             const char *name, gboolean *is_new);
+                             const char *name);
 
 /* Borrowed from the roster. */
 typedef struct {

@@ -4,6 +4,13 @@
 
 #include "analysis/capacity/timeline.h"
 #include "model/capacity.h"
+#include "util/key.h"
+
+/* Stands for one partition of one cluster. */
+static inline guint64 partition_key(const job_record *job)
+{
+    return key_with_text(key_with_text(0, job->cluster), job->partition);
+}
 
 /* Within the limits of units.h. A size is UNKNOWN or above 0. */
 typedef struct {

@@ -94,8 +94,7 @@ static group_total *open_group(site_tally *tally, const job_record *job, GError 
 
 gboolean tally_count(site_tally *tally, const job_record *job, guint *group, GError **error)
 {
-    guint64 place = key_with_text(key_with_text(0, job->cluster), job->partition);
-    guint64 key = key_with_text(place, job->account);
+    guint64 key = key_with_text(partition_key(job), job->account);
     group_total *total = key_map_find(&tally->groups_by_key, key);
     if (!total) {
         total = open_group(tally, job, error);
