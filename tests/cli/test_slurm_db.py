@@ -251,6 +251,8 @@ def edited(server):
         UPDATE {JOBS} SET id_user = 0, id_assoc = 9999 WHERE id_job = 1008;
         UPDATE {JOBS} SET id_user = 0 WHERE id_job = 1009;
         UPDATE {JOBS} SET derived_es = 'rule_sort', deleted = 1 WHERE id_job = 1010;
+        UPDATE {STEPS} JOIN {JOBS} job USING (job_db_inx) SET {STEPS}.state = 5,
+            {STEPS}.exit_code = 137 << 8 WHERE job.id_job = 1056 AND id_step = -5;
         UPDATE cluster_table SET deleted = 1 WHERE name = 'legacy_b';
         INSERT IGNORE INTO cluster_table (creation_time, deleted, name) VALUES (0, 1, 'gone');
         ALTER TABLE legacy_b_job_table DROP INDEX rollup2;
@@ -261,7 +263,7 @@ def edited(server):
 def test_kills_purges_and_sentinels(export, edited):
     found = export(edited)
     assert len(found) == 98
-    for job_id in ("1012", "1060"):
+    for job_id in ("1012", "1056", "1060"):
         job = one(found, job_id)
         assert (job["state"], job["peak_quality"]) == ("OUT_OF_MEMORY", "killed")
     for job_id in ("1004", "1005"):

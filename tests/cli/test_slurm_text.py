@@ -185,6 +185,29 @@ def test_the_limit_on_running_steps(said):
     assert "job 7 has more than the limit" in said("JobID|MaxRSS\n" + steps, status=1)
 
 
+@pytest.mark.parametrize(
+    ("state", "code", "peak", "quality"),
+    [
+        ("CANCELLED by 0", "0:9", "200M", "killed"),
+        ("CANCELLED by 0", "00:09:00", "200M", "killed"),
+        ("FAILED", "9:0", "200M", "killed"),
+        ("FAILED", "09:00:00", "200M", "killed"),
+        ("FAILED", "137:0", "200M", "killed"),
+        ("FAILED", "137:0", "20M", "measured"),
+        ("FAILED", "1:0", "200M", "measured"),
+        ("FAILED", "", "200M", "measured"),
+        ("CANCELLED by 0", "0:15", "200M", "measured"),
+    ],
+)
+def test_a_kill_without_cgroups_is_read_from_the_exit_code(read, state, code, peak, quality):
+    (job,) = read(f"""{HEADER}|ExitCode
+7|fit|ann|FAILED|{TIMES}|1|1||50M||{code}
+7.batch|batch||{state}|{TIMES}|1|1|1||{peak}|{code}
+""")
+    assert job["peak_quality"] == quality
+    assert job["state"] == ("OUT_OF_MEMORY" if quality == "killed" else "FAILED")
+
+
 def shown(memreport, job_id, *names):
     inputs = [f"--input={FOLDER / name}" for name in names]
     return " ".join(memreport("job", job_id, *inputs).stdout.split())
@@ -204,6 +227,11 @@ def shown(memreport, job_id, *names):
 def test_the_arithmetic_is_explained(memreport, job_id, phrases):
     text = shown(memreport, job_id, "sacct.psv")
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_a_script_that_fails_with_its_killed_step_is_not_blamed(memreport):
+    text = shown(memreport, "1059", "sacct.psv")
+    assert "Slurm killed step 0" in text and text.count("Slurm killed") == 1
 
 
 def test_a_running_job_without_sstat_has_no_cpu_time(memreport):

@@ -115,13 +115,22 @@ TEST(the_need_leaves_each_step_its_memory)
 
 TEST(sigkill_is_a_memory_kill_only_above_the_limit)
 {
-    for (gint64 limit_mib = 500; limit_mib <= 700; limit_mib += 200) {
-        g_autoptr(slurm_run) run = one_step_job(SCOPE_NODE, 4000, limit_mib);
-        slurm_run_step(run, 0)->state = STATE_CANCELLED;
+    static const struct {
+        job_state step_state;
+        gint64 limit_mib;
+        job_state job_state;
+    } cases[] = {
+        {STATE_CANCELLED, 500, STATE_OUT_OF_MEMORY}, {STATE_CANCELLED, 700, STATE_COMPLETED},
+        {STATE_FAILED, 500, STATE_OUT_OF_MEMORY},    {STATE_FAILED, 700, STATE_COMPLETED},
+        {STATE_TIMEOUT, 500, STATE_COMPLETED},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(slurm_run) run = one_step_job(SCOPE_NODE, 4000, cases[i].limit_mib);
+        slurm_run_step(run, 0)->state = cases[i].step_state;
         slurm_run_step(run, 0)->sigkilled = TRUE;
         slurm_request_derive(run);
         slurm_peak_derive(run);
-        assert_int_equal(run->job.state, limit_mib < 600 ? STATE_OUT_OF_MEMORY : STATE_COMPLETED);
+        assert_int_equal(run->job.state, cases[i].job_state);
     }
 }
 

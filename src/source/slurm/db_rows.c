@@ -63,6 +63,7 @@ enum {
 #define STATE_FLAG_RESIZING 0x2000
 #define STATE_FLAG_REVOKED 0x80000
 #define SIGNAL_MASK 0x7f
+#define EXIT_CODE_SHIFT 8
 
 typedef struct {
     gint64 cpus;
@@ -258,6 +259,12 @@ static void read_step_detail(const db_row *row, slurm_run *run, slurm_step *step
         step->node = slurm_run_keep(run, span_of(node));
 }
 
+static gboolean shows_sigkill(gint64 wait_status)
+{
+    return (wait_status & SIGNAL_MASK) == SIGKILL ||
+           wait_status == (SLURM_EXIT_SIGKILLED << EXIT_CODE_SHIFT);
+}
+
 gboolean db_row_step(const db_row *row, const db_context *context, slurm_run *run, GError **error)
 {
     if (db_field(row, STEP_ID).length == 0)
@@ -267,7 +274,7 @@ gboolean db_row_step(const db_row *row, const db_context *context, slurm_run *ru
     step.kind = kind_of(db_field(row, STEP_ID));
     step.number = db_number(row, STEP_ID, G_MAXINT32);
     step.state = decode_state(db_number(row, STEP_STATE, G_MAXUINT32));
-    step.sigkilled = (db_number(row, STEP_EXIT_CODE, G_MAXINT32) & SIGNAL_MASK) == SIGKILL;
+    step.sigkilled = shows_sigkill(db_number(row, STEP_EXIT_CODE, G_MAXINT32));
     step.start = time_of(row, STEP_START);
     step.end = time_of(row, STEP_END);
     step.tasks = db_number(row, STEP_TASKS, COUNT_LIMIT);

@@ -137,9 +137,10 @@ gboolean slurm_step_was_killed(const slurm_run *run, const slurm_step *step)
 {
     if (step->state == STATE_OUT_OF_MEMORY)
         return TRUE;
-    /* Without cgroups, OverMemoryKill cancels the step with SIGKILL and records no reason. */
-    if (step->state != STATE_CANCELLED || !step->sigkilled || !slurm_step_is_measured(step) ||
-        run->job.request.unscheduled)
+    /* Without cgroups, OverMemoryKill sends SIGKILL and records no reason. The step is cancelled,
+     * or it fails if its shell outlives its command long enough to exit with that status. */
+    if (!step->sigkilled || (step->state != STATE_CANCELLED && step->state != STATE_FAILED) ||
+        !slurm_step_is_measured(step) || run->job.request.unscheduled)
         return FALSE;
     gint64 limit = step->limit_bytes > 0 ? step->limit_bytes : run->job.requested_bytes;
     if (limit <= 0)
@@ -148,9 +149,13 @@ gboolean slurm_step_was_killed(const slurm_run *run, const slurm_step *step)
         return TRUE;
     /* An upper bound is evidence only if nothing else explains the signal. */
     job_state end = run->job.state;
-    return (end == STATE_FAILED || end == STATE_COMPLETED || job_is_running(&run->job)) &&
-           (slurm_step_total(step) > limit ||
-            (run->job.requested_bytes > 0 && run->job.peak_bytes > run->job.requested_bytes));
+    if (end != STATE_FAILED && end != STATE_COMPLETED && end != STATE_OUT_OF_MEMORY &&
+        !job_is_running(&run->job))
+        return FALSE;
+    /* A script also fails with the status of a killed srun, so only its own memory counts. */
+    return slurm_step_total(step) > limit ||
+           (step->state == STATE_CANCELLED && run->job.requested_bytes > 0 &&
+            run->job.peak_bytes > run->job.requested_bytes);
 }
 
 /* The fraction of a per-CPU request that falls to a step. Memory tells it better than CPUs do

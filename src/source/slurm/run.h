@@ -22,8 +22,8 @@ typedef struct {
     slurm_step_kind kind;
     gint64 number; /* of a launched step */
     job_state state;
-    gboolean sigkilled;
-    gboolean live; /* from sstat, so total_bytes is the latest sample and not a peak */
+    gboolean sigkilled; /* it, or the command whose status it exited with */
+    gboolean live;      /* from sstat, so total_bytes is the latest sample and not a peak */
     gint64 start;
     gint64 end;
     gint64 tasks;
@@ -40,6 +40,9 @@ typedef struct {
 
 /* A step of which nothing is known. */
 extern const slurm_step slurm_step_unknown;
+
+/* What a shell exits with when its command is killed by SIGKILL. */
+#define SLURM_EXIT_SIGKILLED 137
 
 /* The request as recorded. */
 typedef struct {

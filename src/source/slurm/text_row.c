@@ -1,6 +1,7 @@
 #include "source/slurm/text_row.h"
 
 #include <math.h>
+#include <signal.h>
 
 #include "source/slurm/tres.h"
 #include "util/size.h"
@@ -255,6 +256,19 @@ static gboolean parse_tres_asked(span list, slurm_request *request)
     return parse_memory_in(list, parse_request, &request->asked_bytes);
 }
 
+/* CODE:SIGNAL, which a spreadsheet pads as a time of day. sacct may take 128 off the code, so that
+ * 137 cannot be told from 9. */
+static gboolean shows_sigkill(span text)
+{
+    gint64 code = 0;
+    gint64 signal = 0;
+    span piece;
+    if (span_next(&text, ':', &piece) && span_to_integer(piece, G_MAXUINT8, &code) &&
+        span_next(&text, ':', &piece))
+        span_to_integer(piece, G_MAXUINT8, &signal);
+    return signal == SIGKILL || code == SIGKILL || code == SLURM_EXIT_SIGKILLED;
+}
+
 static gboolean parse_field(text_row *row, text_field field, span text, date_order *dates)
 {
     slurm_step *step = &row->figures;
@@ -267,7 +281,7 @@ static gboolean parse_field(text_row *row, text_field field, span text, date_ord
     case FIELD_STATE:
         return parse_state(text, row);
     case FIELD_EXIT_CODE:
-        step->sigkilled = span_equals(text, "0:9") || span_equals(text, "0:09");
+        step->sigkilled = shows_sigkill(text);
         return TRUE;
     case FIELD_SUBMIT:
         return row->is_step || parse_time(text, dates, &row->submit);
