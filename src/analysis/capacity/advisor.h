@@ -1,13 +1,20 @@
-/* advisor.h - the reports' advice for each workload on a roster, and what following it would free.
- */
+/* advisor.h - the reports' advice for each workload on a roster. */
 #ifndef MEMREPORT_ADVISOR_H
 #define MEMREPORT_ADVISOR_H
 
 #include "analysis/capacity/roster.h"
-#include "analysis/capacity/sample.h"
 
-typedef struct site_advisor site_advisor;
-typedef struct workload_decision workload_decision;
+typedef struct {
+    gint64 advised_bytes;
+    guint cut; /* its place among the advisor's cuts, if the advice is to lower */
+    bool lowers;
+    bool is_kept;
+} workload_decision;
+
+typedef struct {
+    workload_decision *decisions; /* by number */
+    GPtrArray *cuts;              /* the roster_workloads to lower */
+} site_advisor;
 
 /* The workloads are borrowed. Several threads may use the advisor at once. */
 site_advisor *advisor_new(roster_list list);
@@ -22,21 +29,5 @@ const workload_decision *advisor_find(const site_advisor *advisor, gint64 number
 
 /* What a run would request if its workload, which may be NULL, followed the advice. */
 gint64 advisor_resize(const workload_decision *decision, gint64 requested_bytes);
-
-/* The totals of the workloads to lower. */
-typedef struct site_gains site_gains;
-
-/* advisor is borrowed. */
-site_gains *gains_new(const site_advisor *advisor);
-
-/* Accepts NULL. */
-void gains_free(site_gains *gains);
-
-/* Adds a run in the window to its workload, which may be NULL. */
-void gains_add(site_gains *gains, const workload_decision *decision, const sized_job *job);
-void gains_merge(site_gains *gains, const site_gains *more);
-
-/* Lists the workloads that would free most. */
-void gains_report(const site_gains *gains, capacity_report *report);
 
 #endif

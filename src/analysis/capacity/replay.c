@@ -1,5 +1,6 @@
 #include "analysis/capacity/replay.h"
 
+#include "analysis/capacity/gains.h"
 #include "analysis/capacity/load.h"
 #include "analysis/capacity/sizing.h"
 #include "analysis/capacity/spread.h"
