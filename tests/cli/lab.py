@@ -81,8 +81,10 @@ class Lab:
         return states and not UNFINISHED & set(states) and "Unknown" not in eligible
 
     def wait(self, *jobs):
-        """Waits until accounting has the end of each job and of its steps."""
-        for job in jobs:
+        """Waits until accounting has the end of each job or array task, and of its steps."""
+        # By task, because an array may seem to have ended while accounting lacks its later ones.
+        tasks = ("squeue", "--noheader", "--array", "--states=all", "--format=%i")
+        for job in self.run("root", *tasks, f"--jobs={','.join(jobs)}").stdout.split():
             wait_until(functools.partial(self.has_ended, job), f"the end of job {job}")
 
 

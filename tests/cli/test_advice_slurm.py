@@ -46,8 +46,7 @@ def workloads_through_sacct(lab, user):
 def advice(lab, memreport):
     """Each shape's rows, through SQL and through sacct, with a run to spare for the full cut."""
     arrays = [submit(lab, "dave", name, SHAPES[name][2], "--array=1-6") for name in SHAPES]
-    # By task, because an array may seem to have ended while accounting lacks its later ones.
-    lab.wait(*(f"{array}_{task}" for array in arrays for task in range(1, 7)))
+    lab.wait(*arrays)
     rows = memreport.rows("export", "--by", "workload", "-u", "dave", "-c", lab.database.config())
     rows += workloads_through_sacct(lab, "dave")
     return {name: [row for row in rows if row["workload"] == name] for name in SHAPES}
@@ -78,7 +77,7 @@ def test_the_directive_is_accepted_and_enough(lab, advice, resubmitted, name):
 
 
 def test_a_killed_job_survives_with_the_raise(lab):
-    killed = lab.submit("carol", "hold 110 4", "-J", "greedy", "--mem=100")
+    killed = lab.submit("carol", "hold 110 60", "-J", "greedy", "--mem=100")
     lab.wait(killed)
     # A job that starts at once is missing from sacct's time windows for a few seconds.
     (row,) = wait_until(lambda: workloads_through_sacct(lab, "carol"), "the job in sacct")
