@@ -74,6 +74,14 @@ class Lab:
         """Those of the job and its steps, as accounting has them."""
         return self.run("root", "sacct", "-anP", "-o", "State", "-j", job).stdout.splitlines()
 
+    def is_in_step(self, job, number):
+        """Whether accounting has the job running, and its steps ended up to that one.
+
+        For some seconds it may hold the steps of a job that it still calls pending.
+        """
+        # The job, its batch and extern steps, then those of srun.
+        return self.states(job) == ["RUNNING"] * 3 + ["COMPLETED"] * number + ["RUNNING"]
+
     def has_ended(self, job):
         states = self.states(job)
         # For some seconds a job may lack the time from which sacct's windows count it.

@@ -46,7 +46,7 @@ def running(lab, jobs):
 
     def sampled():
         done = lab.run("carol", "sstat", "-nP", "--noconvert", "-o", "AveRSS", "-j", f"{job}.1")
-        return int(done.stdout.strip() or 0) > 200 * MIB and len(lab.states(job)) == 5
+        return int(done.stdout.strip() or 0) > 200 * MIB and lab.is_in_step(job, 1)
 
     wait_until(sampled, "a sample of the second step")
     return job
@@ -144,7 +144,7 @@ def test_a_running_job_names_its_node_and_is_not_told_to_shrink(lab, running):
 
 def test_a_running_job_keeps_the_peak_of_a_step_that_has_ended(lab):
     job = lab.submit("dave", "srun hold 300 4; srun hold 20 600", "--mem=700")
-    wait_until(lambda: len(states := lab.states(job)) == 5 and "COMPLETED" in states, "step 1")
+    wait_until(lambda: lab.is_in_step(job, 1), "step 1")
     through_sql = lab.home("dave") / "site.yaml"
     through_sql.write_text(lab.database.config().read_text())
     for user, config in (("dave", "/dev/null"), ("root", "/home/dave/site.yaml")):
@@ -171,7 +171,9 @@ def test_check_names_the_release(lab, jobs):
 
 
 def test_the_last_line_of_a_script_reports_on_its_own_job(lab):
-    job = lab.submit("dave", "hold 300 8; memreport job --format csv >own.csv", "--mem=900")
+    accounted = "until sacct -nX -o State -j $SLURM_JOB_ID | grep -q RUNNING; do sleep 1; done"
+    script = f"hold 300 5; {accounted}; memreport job --format csv >own.csv"
+    job = lab.submit("dave", script, "--mem=900")
     lab.wait(job)
     (row,) = csv.DictReader((lab.home("dave") / "own.csv").open())
     assert row["job_id"] == job
