@@ -234,6 +234,17 @@ def test_a_script_that_fails_with_its_killed_step_is_not_blamed(memreport):
     assert "Slurm killed step 0" in text and text.count("Slurm killed") == 1
 
 
+def test_a_step_that_the_time_limit_ended_is_not_blamed_for_an_earlier_kill(memreport):
+    text = f"""{HEADER}|ExitCode
+7|fit|ann|TIMEOUT|{TIMES}|1|2||100M||0:0
+7.0|first||CANCELLED|{TIMES}|1|2|1||200M|0:9
+7.1|second||CANCELLED|{TIMES}|1|2|2||60M|0:9
+"""
+    lines = memreport("job", 7, "--input=-", stdin=text).stdout.splitlines()
+    steps = [line.split()[-1] for line in lines if line.startswith(("0 first", "1 second"))]
+    assert steps == ["OUT_OF_MEMORY", "CANCELLED"]
+
+
 def test_a_running_job_without_sstat_has_no_cpu_time(memreport):
     (job,) = memreport.rows("job", "1083", "--format=csv", "--input", FOLDER / "sacct.psv")
     assert (job["cpu_s"], job["peak_quality"]) == ("", "partial")

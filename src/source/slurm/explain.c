@@ -37,7 +37,7 @@ static void add_parts(const slurm_run *run)
             g_strconcat(step_id(step).text, named ? " " : NULL, step->name, NULL);
         job_part part = {
             .name = name,
-            .state = slurm_step_was_killed(run, step) ? STATE_OUT_OF_MEMORY : step->state,
+            .state = step->state,
             .start = step->start,
             .end = step->end,
             .tasks = step->tasks,
@@ -191,7 +191,7 @@ static void explain_kill(const slurm_run *run)
 {
     for (guint i = 0; i < run->steps->len; i++) {
         const slurm_step *step = slurm_run_step(run, i);
-        if (!slurm_step_was_killed(run, step) || step->kind == STEP_EXTERN)
+        if (step->state != STATE_OUT_OF_MEMORY || step->kind == STEP_EXTERN)
             continue;
         job_detail_remark(
             run->job.detail, TOPIC_PEAK,

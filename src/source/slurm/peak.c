@@ -133,7 +133,7 @@ gint64 slurm_peak_moment(const slurm_run *run)
     return largest_overlap(run).moment;
 }
 
-gboolean slurm_step_was_killed(const slurm_run *run, const slurm_step *step)
+static gboolean was_killed(const slurm_run *run, const slurm_step *step)
 {
     if (step->state == STATE_OUT_OF_MEMORY)
         return TRUE;
@@ -149,8 +149,7 @@ gboolean slurm_step_was_killed(const slurm_run *run, const slurm_step *step)
         return TRUE;
     /* An upper bound is evidence only if nothing else explains the signal. */
     job_state end = run->job.state;
-    if (end != STATE_FAILED && end != STATE_COMPLETED && end != STATE_OUT_OF_MEMORY &&
-        !job_is_running(&run->job))
+    if (end != STATE_FAILED && end != STATE_COMPLETED && !job_is_running(&run->job))
         return FALSE;
     /* A script also fails with the status of a killed srun, so only its own memory counts. */
     return slurm_step_total(step) > limit ||
@@ -267,9 +266,13 @@ static void derive_bounds(slurm_run *run)
 void slurm_peak_derive(slurm_run *run)
 {
     derive_bounds(run);
-    for (guint i = 0; i < run->steps->len; i++)
-        if (slurm_step_was_killed(run, slurm_run_step(run, i)))
+    for (guint i = 0; i < run->steps->len; i++) {
+        slurm_step *step = slurm_run_step(run, i);
+        if (was_killed(run, step)) {
+            step->state = STATE_OUT_OF_MEMORY;
             run->job.quality = PEAK_KILLED;
+        }
+    }
     if (run->job.quality == PEAK_KILLED && !job_is_running(&run->job))
         run->job.state = STATE_OUT_OF_MEMORY;
 }

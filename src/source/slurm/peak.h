@@ -4,8 +4,8 @@
 
 #include "source/slurm/run.h"
 
-/* Sets the job's bounds, need_bytes and quality, and its state if memory killed a step. Needs
- * the request. */
+/* Sets the job's bounds, need_bytes and quality. If memory killed a step, that step's state and the
+ * job's become STATE_OUT_OF_MEMORY. Needs the request. */
 void slurm_peak_derive(slurm_run *run);
 
 static inline gboolean slurm_step_is_measured(const slurm_step *step)
@@ -15,9 +15,6 @@ static inline gboolean slurm_step_is_measured(const slurm_step *step)
 
 /* The most that a measured step's tasks can have held together. */
 gint64 slurm_step_total(const slurm_step *step);
-
-/* Whether Slurm ended the step for using too much memory. */
-gboolean slurm_step_was_killed(const slurm_run *run, const slurm_step *step);
 
 /* The first second at which the steps alive add up to the upper bound. */
 gint64 slurm_peak_moment(const slurm_run *run);
