@@ -17,7 +17,6 @@ enum {
 
 /* 128 plus the signal's number on Linux. */
 enum {
-    EXIT_KILL = 137,
     EXIT_USR1 = 138,
     EXIT_XCPU = 152
 };
@@ -118,7 +117,7 @@ static job_state master_outcome(const sge_site *site, const sge_run *run, const 
     default:
         break;
     }
-    if (usage->exit_status == EXIT_KILL)
+    if (usage->exit_status == EXIT_CHILD_KILLED)
         return after_kill(site, run, peak, *run->master->deleted_by != '\0');
     if (usage->exit_status == EXIT_XCPU)
         return after_warning(site, run, peak);

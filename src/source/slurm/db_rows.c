@@ -262,7 +262,7 @@ static void read_step_detail(const db_row *row, slurm_run *run, slurm_step *step
 static gboolean shows_sigkill(gint64 wait_status)
 {
     return (wait_status & SIGNAL_MASK) == SIGKILL ||
-           wait_status == (SLURM_EXIT_SIGKILLED << EXIT_CODE_SHIFT);
+           wait_status == (EXIT_CHILD_KILLED << EXIT_CODE_SHIFT);
 }
 
 gboolean db_row_step(const db_row *row, const db_context *context, slurm_run *run, GError **error)

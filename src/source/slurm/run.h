@@ -41,9 +41,6 @@ typedef struct {
 /* A step of which nothing is known. */
 extern const slurm_step slurm_step_unknown;
 
-/* What a shell exits with when its command is killed by SIGKILL. */
-#define SLURM_EXIT_SIGKILLED 137
-
 /* The request as recorded. */
 typedef struct {
     gint64 allocated_bytes; /* tres_alloc; 0 if it is recorded and has no memory */

@@ -266,7 +266,7 @@ static gboolean shows_sigkill(span text)
     if (span_next(&text, ':', &piece) && span_to_integer(piece, G_MAXUINT8, &code) &&
         span_next(&text, ':', &piece))
         span_to_integer(piece, G_MAXUINT8, &signal);
-    return signal == SIGKILL || code == SIGKILL || code == SLURM_EXIT_SIGKILLED;
+    return signal == SIGKILL || code == SIGKILL || code == EXIT_CHILD_KILLED;
 }
 
 static gboolean parse_field(text_row *row, text_field field, span text, date_order *dates)
