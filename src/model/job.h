@@ -33,10 +33,10 @@ typedef enum {
     STATE_RESIZING,
     STATE_REVOKED,
 } job_state;
+extern const char *const job_state_words[];
 
 /* What a shell exits with when SIGKILL ends its command. */
 #define EXIT_CHILD_KILLED (128 + 9)
-extern const char *const job_state_words[];
 
 typedef enum {
     MEMORY_UNKNOWN,
